@@ -1,0 +1,86 @@
+# Builds the library and its programs for one MPI, with no Node. The hpcrun command runs this file too.
+#
+#   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, hpcr-rank, hpcr-job, hpcr-bench and the tests
+#   make test [SANITIZE=1]                 runs the tests, with ASan and UBSan if asked
+#   make bench [RANKS=2]                   raw benchmark samples
+
+HERE := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+MPICC ?= mpicc
+MPIEXEC ?= $(subst mpicc,mpiexec,$(MPICC))
+BUILD ?= $(HERE)/build/$(subst /,_,$(MPICC))$(if $(SANITIZE),-sanitized)
+RANKS ?= 2
+
+# The wrapper gives the flags and $(CC) does the work: conda's wrappers name a rarely installed compiler.
+ifeq ($(origin MPI_LIBS),undefined)
+  comma := ,
+  wrapper_flags := $(filter -%,$(shell $(MPICC) -show))
+  MPI_CFLAGS := $(filter -I% -D% -pthread,$(wrapper_flags))
+  MPI_LIBS := $(filter -L% -l% -Wl% -pthread,$(wrapper_flags)) \
+              $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(wrapper_flags)))
+endif
+mpi_includes := $(patsubst -I%,-isystem %,$(MPI_CFLAGS))
+large_counts := $(shell $(CC) $(MPI_CFLAGS) -E -include mpi.h -x c /dev/null 2>/dev/null \
+                  | grep -qw PMPI_Allreduce_c && echo -DHPCR_LARGE_COUNTS)
+is_x86 := $(filter x86_64%,$(shell $(CC) -dumpmachine))
+
+# Never -march=native (nodes share the cache), and no fused multiply-add (ranks must agree in every bit).
+language := -std=gnu11 -D_GNU_SOURCE -iquote $(HERE) $(mpi_includes) $(large_counts)
+warnings := -Wall -Wextra -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
+sanitizers := $(if $(SANITIZE),-g -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+compile = $(CC) $(language) $(warnings) $(sanitizers) -O2 -ffp-contract=off -fPIC -MMD -MP $(file_flags)
+link = $(CC) $(sanitizers)
+
+avx2_flags := -mavx2
+avx512_flags := -mavx512f -mavx512bw -mavx512dq
+x86_sources := coll/kernels/avx2.c coll/kernels/avx512.c
+sources_in = $(patsubst $(HERE)/%,%,$(wildcard $(foreach folder,$1,$(HERE)/$(folder)/*.c)))
+objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
+kernel_sources := $(filter-out $(if $(is_x86),,$(x86_sources)),$(call sources_in,coll/kernels))
+library_sources := $(kernel_sources) $(call sources_in,mpi coll stats shm host base)
+board_sources := stats/board.c shm/segment.c
+
+products := $(addprefix $(BUILD)/,libhpcr.so hpcr-rank hpcr-job hpcr-bench)
+
+.PHONY: all products bench clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: products
+products: $(products)
+
+$(call objects_of,$(library_sources)): file_flags += -fvisibility=hidden
+$(call objects_of,coll/kernels/portable.c): file_flags += $(if $(SANITIZE),,-O3)
+$(call objects_of,coll/kernels/avx2.c): file_flags += $(avx2_flags)
+$(call objects_of,coll/kernels/avx512.c): file_flags += $(avx512_flags)
+
+$(BUILD)/objects/%.o: $(HERE)/%.c $(HERE)/Makefile
+	@mkdir -p $(@D)
+	@echo "compile $*.c"
+	@$(compile) -c $< -o $@
+
+# Linked to the MPI even where the program is not, as Python loads its MPI late.
+$(BUILD)/libhpcr.so: $(call objects_of,$(library_sources))
+	@echo "link $(@F)"
+	@$(link) -shared $^ -o $@ $(MPI_LIBS) -ldl -lpthread
+
+$(BUILD)/hpcr-rank: $(call objects_of,rank/rank.c base/settings.c $(board_sources))
+	@echo "link $(@F)"
+	@$(link) $^ -o $@
+
+$(BUILD)/hpcr-job: $(call objects_of,rank/job.c rank/report.c base/process.c $(board_sources))
+	@echo "link $(@F)"
+	@$(link) $^ -o $@
+
+$(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench))
+	@echo "link $(@F)"
+	@$(link) $^ -o $@ $(MPI_LIBS) -ldl
+
+bench: products
+	@OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 600 $(MPIEXEC) -n $(RANKS) \
+	  env LD_PRELOAD=$(abspath $(BUILD))/libhpcr.so $(BUILD)/hpcr-bench float sum 8 256 4096 65536 1048576 16777216
+
+clean:
+	rm -rf $(HERE)/build
+
+# The published package has no tests.
+-include $(HERE)/test/tests.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

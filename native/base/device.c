@@ -1,0 +1,73 @@
+#include "base/device.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+/* From the CUDA driver API, whose header this library must build without. */
+typedef int (*cuda_attributes_fn)(unsigned count, int *names, void **values, uintptr_t pointer);
+enum { CUDA_MEMORY_TYPE = 2, CUDA_HOST_MEMORY = 1, CUDA_NOT_INITIALIZED = 3 };
+
+typedef struct {
+  unsigned long long objects_loaded; /* the loader's count when the rest was found */
+  cuda_attributes_fn cuda_attributes;
+  bool unqueried_runtime; /* ROCm or Level Zero: any pointer may be theirs */
+} runtimes;
+
+bool hpcr_devices_possible;
+static bool rocm_or_level_zero_possible;
+static HPCR_THREAD_LOCAL runtimes loaded;
+
+static bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+static bool is_loaded(const char *library) {
+  void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  if (handle) dlclose(handle);
+  return handle != NULL;
+}
+
+static void find_runtimes(void) {
+  if (!loaded.cuda_attributes) {
+    /* The handle is kept, so that the function stays mapped. */
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    void *function = driver ? dlsym(driver, "cuPointerGetAttributes") : NULL;
+    memcpy(&loaded.cuda_attributes, &function, sizeof function);
+  }
+  loaded.unqueried_runtime = rocm_or_level_zero_possible &&
+                             (is_loaded("libhsa-runtime64.so.1") || is_loaded("libze_loader.so.1"));
+}
+
+void hpcr_device_init(bool host_is_gpu_aware) {
+  /* Some MPIs link ROCm or Level Zero on every machine, so a loaded runtime alone proves nothing.
+   */
+  rocm_or_level_zero_possible = exists("/dev/kfd") || exists("/dev/dri") || exists("/dev/dxg");
+  hpcr_devices_possible = host_is_gpu_aware || rocm_or_level_zero_possible ||
+                          exists("/dev/nvidiactl") || exists("/dev/nvmap") ||
+                          is_loaded("libcuda.so.1");
+}
+
+static int read_load_count(struct dl_phdr_info *object, size_t size, void *count) {
+  (void)size;
+  *(unsigned long long *)count = object->dlpi_adds;
+  return 1;
+}
+
+static bool is_cuda_memory(const void *pointer) {
+  int name = CUDA_MEMORY_TYPE;
+  unsigned type = 0; /* stays 0 for memory that CUDA does not know */
+  void *value = &type;
+  int status = loaded.cuda_attributes(1, &name, &value, (uintptr_t)pointer);
+  return status == 0 ? type > CUDA_HOST_MEMORY : status != CUDA_NOT_INITIALIZED;
+}
+
+bool hpcr_device_query(const void *a, const void *b) {
+  unsigned long long objects_loaded = 0;
+  dl_iterate_phdr(read_load_count, &objects_loaded);
+  if (objects_loaded != loaded.objects_loaded) {
+    find_runtimes();
+    loaded.objects_loaded = objects_loaded;
+  }
+  if (loaded.unqueried_runtime) return true;
+  return loaded.cuda_attributes && (is_cuda_memory(a) || (a != b && is_cuda_memory(b)));
+}

@@ -1,0 +1,23 @@
+/* Identities of hosts and processes. */
+#ifndef HPCR_BASE_PROCESS_H
+#define HPCR_BASE_PROCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Host name and boot id: containers share the second, and cloned machines the first. */
+uint64_t hpcr_host_identity(void);
+
+/* Two processes of a host mean the same by a pid only if these are equal. */
+uint64_t hpcr_pid_namespace(void);
+
+uint64_t hpcr_nonce(void);
+
+/* A zombie does not live. */
+bool hpcr_process_lives(pid_t pid);
+
+/* 0 if the process is gone. */
+pid_t hpcr_process_parent(pid_t pid);
+
+#endif

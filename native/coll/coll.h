@@ -1,0 +1,13 @@
+/* Starting and stopping the collectives. */
+#ifndef HPCR_COLL_COLL_H
+#define HPCR_COLL_COLL_H
+
+#include "stats/paths.h"
+
+/* HPCR_PATH_OPEN between hpcr_coll_start and MPI_Finalize, or why all calls go to the host. */
+extern hpcr_path hpcr_coll_obstacle;
+
+/* Right after MPI_Init; collective over MPI_COMM_WORLD. Returns the name of the kernels in use. */
+const char *hpcr_coll_start(void);
+
+#endif

@@ -1,0 +1,24 @@
+/* Defining an MPI function under both of its names. Fortran bindings call the PMPI_ one directly.
+ */
+#ifndef HPCR_MPI_EXPORT_H
+#define HPCR_MPI_EXPORT_H
+
+#include "coll/coll.h"
+#include "host/host.h"
+
+/* The tables are surely bound while the collectives run, which spares that path the call. */
+static inline void hpcr_ensure_bound(void) {
+  if (HPCR_UNLIKELY(hpcr_coll_obstacle != HPCR_PATH_OPEN)) hpcr_host_bind();
+}
+
+#define HPCR_DEFINE_MPI(name, body, parameters, arguments)                            \
+  HPCR_EXPORT int PMPI_##name parameters {                                            \
+    hpcr_ensure_bound();                                                              \
+    return body arguments;                                                            \
+  }                                                                                   \
+  HPCR_EXPORT int MPI_##name parameters {                                             \
+    hpcr_ensure_bound();                                                              \
+    return HPCR_UNLIKELY(hpcr_tool.name) ? hpcr_tool.name arguments : body arguments; \
+  }
+
+#endif

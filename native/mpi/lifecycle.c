@@ -1,0 +1,106 @@
+/* MPI_Init, MPI_Finalize and MPI_Abort. The library does nothing until one of them is called, so a
+ * shell or an interpreter can load it unharmed. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/settings.h"
+#include "mpi/export.h"
+#include "mpi/preload.h"
+#include "stats/board.h"
+#include "stats/timer.h"
+
+/* Without hpcr-rank there is no board, and nobody reads this entry. */
+static hpcr_entry unread_entry;
+static hpcr_entry *entry = &unread_entry;
+static hpcr_board *board;
+static bool board_was_named;
+static uint64_t mpi_begun_ns;
+
+static void find_entry(void) {
+  const long index = hpcr_env_integer(HPCR_ENTRY_VARIABLE, -1);
+  board_was_named = index >= 0;
+  if (board_was_named) board = hpcr_board_attach();
+  if (board && index >= board->ranks) board = NULL;
+  if (board) entry = &board->entries[index];
+  unsetenv(HPCR_ENTRY_VARIABLE);
+}
+
+/* hpcrun checks a binary before the launch, but cannot see what a script will start. */
+static void refuse_two_mpis(void) {
+  const char *paths[2];
+  if (!hpcr_host_is_ambiguous(paths)) return;
+  snprintf(
+      entry->refusal, sizeof entry->refusal,
+      "the program was built for another MPI than the one it was launched with: both %s and %s "
+      "are loaded. Choose the program's MPI with --mpi.",
+      paths[0], paths[1]);
+  if (!board) fprintf(stderr, "hpcrun: %s\n", entry->refusal);
+  _exit(1);
+}
+
+static void before_init(void) {
+  find_entry();
+  refuse_two_mpis();
+  hpcr_drop_preload();
+  entry->phase = HPCR_IN_INIT;
+  entry->inits++;
+}
+
+static void after_init(void) {
+  int threads = MPI_THREAD_MULTIPLE;
+  PMPI_Query_thread(&threads);
+  PMPI_Comm_size(MPI_COMM_WORLD, &entry->world_size);
+  hpcr_timer_init(board ? &entry->counters : NULL, threads == MPI_THREAD_MULTIPLE);
+  entry->phase = HPCR_IN_MPI;
+  /* Starting is collective, so a rank without the library would leave the others waiting. */
+  if (board ? hpcr_board_roll_call(board, entry) : !board_was_named) {
+    snprintf(entry->simd, sizeof entry->simd, "%s", hpcr_coll_start());
+  } else {
+    hpcr_coll_obstacle = HPCR_PATH_RANKS_DIFFER;
+  }
+  mpi_begun_ns = hpcr_now_ns();
+}
+
+/* A host's MPI_Init may call PMPI_Init_thread, and a program may call either twice in error. */
+static bool is_first_init(void) {
+  static atomic_flag seen = ATOMIC_FLAG_INIT;
+  return !atomic_flag_test_and_set(&seen);
+}
+
+static int init(int *argc, char ***argv) {
+  const bool first = is_first_init();
+  if (first) before_init();
+  const int status = hpcr_host.Init(argc, argv);
+  if (first && status == MPI_SUCCESS) after_init();
+  return status;
+}
+
+static int init_thread(int *argc, char ***argv, int required, int *provided) {
+  const bool first = is_first_init();
+  if (first) before_init();
+  const int status = hpcr_host.Init_thread(argc, argv, required, provided);
+  if (first && status == MPI_SUCCESS) after_init();
+  return status;
+}
+
+static int finalize(void) {
+  if (entry->phase == HPCR_IN_MPI) entry->mpi_ns += hpcr_now_ns() - mpi_begun_ns;
+  const int status = hpcr_host.Finalize();
+  entry->phase = HPCR_FINALIZED;
+  return status;
+}
+
+/* Launchers report the code modulo 256, or not at all. */
+static int abort_job(MPI_Comm comm, int code) {
+  entry->abort_code = code;
+  entry->aborted_ns = hpcr_now_ns();
+  return hpcr_host.Abort(comm, code);
+}
+
+// clang-format off
+HPCR_DEFINE_MPI(Init, init, (int *argc, char ***argv), (argc, argv))
+HPCR_DEFINE_MPI(Init_thread, init_thread, (int *argc, char ***argv, int required, int *provided),
+                (argc, argv, required, provided))
+HPCR_DEFINE_MPI(Finalize, finalize, (void), ())
+HPCR_DEFINE_MPI(Abort, abort_job, (MPI_Comm comm, int code), (comm, code))

@@ -1,0 +1,23 @@
+/* A rank's counters. Calls and bytes are exact; see stats/timer.h for time. */
+#ifndef HPCR_STATS_COUNTERS_H
+#define HPCR_STATS_COUNTERS_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "stats/paths.h"
+
+typedef struct {
+  _Atomic uint64_t calls;
+  _Atomic uint64_t bytes;
+  _Atomic uint64_t ns;
+} hpcr_tally;
+
+typedef struct {
+  hpcr_tally allreduce[HPCR_PATH_COUNT];
+} hpcr_counters;
+
+/* Exported, so that benchmarks and tests can tell which path ran. Not a stable interface. */
+const hpcr_counters *hpcr_own_counters(void);
+
+#endif

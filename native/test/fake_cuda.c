@@ -1,0 +1,11 @@
+/* Stands in for libcuda.so.1: one buffer of host memory counts as the device's. */
+#include <stdint.h>
+
+int fake_device_memory[1 << 16];
+
+int cuPointerGetAttributes(unsigned count, const int *names, void **values, uintptr_t pointer) {
+  if (count != 1 || names[0] != 2) return 1;
+  *(unsigned *)values[0] =
+      pointer - (uintptr_t)fake_device_memory < sizeof fake_device_memory ? 2 : 0;
+  return 0;
+}

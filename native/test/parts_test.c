@@ -1,0 +1,118 @@
+/* The parts that need no MPI. */
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "base/cpu.h"
+#include "base/process.h"
+#include "coll/race.h"
+#include "shm/segment.h"
+#include "test/check.h"
+
+typedef struct {
+  const char *path;
+  const char *text; /* NULL for a folder */
+} fake_file;
+
+static double quota_given(const fake_file *files, size_t count) {
+  char root[] = "/tmp/hpcr-test-XXXXXX";
+  CHECK(mkdtemp(root) && chdir(root) == 0, "no scratch folder");
+  static const char *const folders[] = {"proc", "proc/self", "sys", "sys/fs", "sys/fs/cgroup"};
+  for (size_t i = 0; i < HPCR_LENGTH(folders); i++) mkdir(folders[i], 0700);
+  for (size_t i = 0; i < count; i++) {
+    if (!files[i].text) {
+      mkdir(files[i].path, 0700);
+      continue;
+    }
+    FILE *file = fopen(files[i].path, "w");
+    CHECK(file && fputs(files[i].text, file) >= 0 && fclose(file) == 0, "%s", files[i].path);
+  }
+  const double quota = hpcr_cpu_quota(root);
+  for (size_t i = count; i-- > 0;) remove(files[i].path);
+  for (size_t i = HPCR_LENGTH(folders); i-- > 0;) remove(folders[i]);
+  remove(root);
+  return quota;
+}
+
+static void quota_is_the_tightest_ancestors(void) {
+  const fake_file v2[] = {
+      {"proc/self/cgroup", "0::/job/step\n"},
+      {"sys/fs/cgroup/job", NULL},
+      {"sys/fs/cgroup/job/step", NULL},
+      {"sys/fs/cgroup/job/step/cpu.max", "max 100000\n"},
+      {"sys/fs/cgroup/cpu.max", "800000 100000\n"},
+      {"sys/fs/cgroup/job/cpu.max", "150000 100000\n"},
+  };
+  const fake_file v1[] = {
+      {"proc/self/cgroup", "3:cpuset:/other\n2:cpu,cpuacct:/not/mounted/here\n"},
+      {"sys/fs/cgroup/cpu", NULL},
+      {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"},
+      {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n"},
+  };
+  CHECK(quota_given(v2, HPCR_LENGTH(v2)) == 1.5, "v2");
+  CHECK(quota_given(v2, 4) == 0, "v2 without a limit");
+  CHECK(quota_given(v1, HPCR_LENGTH(v1)) == 2, "v1");
+}
+
+static bool single_copy_wins(const uint64_t heats_ns[HPCR_RACE_HEATS]) {
+  hpcr_race race = {0};
+  const size_t bytes = 1024 * HPCR_KIB;
+  hpcr_race_class *size_class = hpcr_race_class_of(&race, bytes);
+  for (int heat = 0; heat < HPCR_RACE_HEATS; heat++) {
+    CHECK(hpcr_race_picks_single_copy(size_class) == (heat % 2 == 1), "heat %d", heat);
+    hpcr_race_record(size_class, bytes, heats_ns[heat]);
+  }
+  hpcr_race_record(size_class, bytes, 1);
+  CHECK(hpcr_race_class_of(&race, SIZE_MAX)->heats == 0, "classes are not apart");
+  return hpcr_race_picks_single_copy(size_class);
+}
+
+static void race_goes_by_best_times(void) {
+  CHECK(single_copy_wins((uint64_t[]){100, 900, 100, 50, 100, 900}), "a clear win");
+  CHECK(!single_copy_wins((uint64_t[]){100, 95, 100, 95, 100, 95}), "a narrow win");
+  CHECK(!single_copy_wins((uint64_t[]){900, 200, 100, 200, 900, 200}), "a disturbed rival");
+}
+
+static void segments_are_private_and_nameless(void) {
+  struct stat status;
+  const int fd = hpcr_segment_create("test", 4096);
+  CHECK(fd >= 0 && fstat(fd, &status) == 0, "no segment");
+  CHECK((status.st_mode & 0777) == 0600 && status.st_nlink == 0, "mode %o", status.st_mode);
+  close(fd);
+}
+
+static void a_file_size_limit_is_an_error_not_a_signal(void) {
+  struct rlimit usual;
+  const int fd = hpcr_segment_create("test", 65536);
+  getrlimit(RLIMIT_FSIZE, &usual);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){8192, usual.rlim_max});
+  const bool refused =
+      hpcr_segment_create("test", 65536) < 0 && !hpcr_segment_reserve(fd, 8192, 4096);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  CHECK(fd >= 0 && refused, "the limit was overlooked");
+  close(fd);
+}
+
+static void a_zombie_does_not_live(void) {
+  const pid_t child = fork();
+  if (child == 0) pause();
+  CHECK(child > 0 && hpcr_process_lives(child) && hpcr_process_parent(child) == getpid(),
+        "running");
+  kill(child, SIGKILL);
+  siginfo_t ended;
+  waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT);
+  CHECK(!hpcr_process_lives(child), "a zombie");
+  waitpid(child, NULL, 0);
+  CHECK(!hpcr_process_lives(child), "reaped");
+}
+
+int main(void) {
+  quota_is_the_tightest_ancestors();
+  race_goes_by_best_times();
+  segments_are_private_and_nameless();
+  a_file_size_limit_is_an_error_not_a_signal();
+  a_zombie_does_not_live();
+  return 0;
+}
