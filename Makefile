@@ -1,0 +1,56 @@
+#   make         builds bin/hpcrun
+#   make bench   times hpcrun's allreduce beside the installed MPI's (BENCH_FLAGS=... adds flags)
+#   make test    runs the linters, the type checker and all tests
+#
+# bench and test first install what is missing, and say so.
+
+JOBS := $(shell nproc)
+# Where scripts/setup.sh installs without root.
+PRIVATE := $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/hpcrun
+export PATH := $(CURDIR)/node_modules/.bin:$(PATH):$(PRIVATE)/tools/bin
+C_FILES = $(shell find native examples test -name '*.[ch]' -o -name '*.cpp')
+# Found when a recipe runs, which is after set-up.
+mpicc = $$(sh scripts/setup.sh mpicc $1)
+native = $(MAKE) --no-print-directory -j$(JOBS) -C native WERROR=1 CPPFLAGS=-I$(PRIVATE)/tools/include
+
+.PHONY: all bench test test-tools lint test-native test-cli format clean
+.NOTPARALLEL:
+all: dist/main.mjs
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@echo "Installing the npm packages: npm ci"
+	@npm ci --ignore-scripts --include=dev
+
+dist/main.mjs: node_modules/.package-lock.json scripts/bundle.mjs $(shell find src)
+	node scripts/bundle.mjs
+
+bench: all
+	@sh scripts/setup.sh bench
+	bin/hpcrun bench allreduce $(BENCH_FLAGS)
+
+test: lint test-native test-cli
+
+test-tools: all
+	@sh scripts/setup.sh test
+
+lint: test-tools
+	tsc
+	oxlint --type-aware --deny-warnings
+	biome format
+	shellcheck .ci/run scripts/*.sh native/test/*.sh
+	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
+	@echo clang-tidy && $(native) MPICC=$(call mpicc,mpich) lint
+
+test-native: test-tools
+	$(native) MPICC=$(call mpicc,openmpi) SANITIZE=1 test
+	$(native) MPICC=$(call mpicc,mpich) test
+
+test-cli: test-tools
+	vitest run
+
+format: test-tools
+	biome format --write
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf dist native/build

@@ -1,0 +1,12 @@
+import { paintFor } from '../base/terminal.ts';
+import type { StoredRecord } from '../records/schema.ts';
+import { renderRecord } from '../report/record.ts';
+
+export function print(text: string): void {
+  // A reader such as `head` may leave early, which is no error.
+  process.stdout.on('error', () => {}).write(text);
+}
+
+export function printRecord(record: StoredRecord, asJson: boolean | undefined): void {
+  print(asJson ? `${JSON.stringify(record, null, 2)}\n` : renderRecord(record, paintFor(1)));
+}

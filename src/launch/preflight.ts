@@ -1,0 +1,20 @@
+// What can be told before a launch.
+import { Refusal } from '../base/errors.ts';
+import { notice } from '../base/terminal.ts';
+import { counted } from '../base/units.ts';
+import { isOversubscribed, type Job } from './job.ts';
+
+const MOST_RANKS_PER_CORE = 16;
+
+function checkCores(job: Job): void {
+  if (!isOversubscribed(job) || job.oversubscribe) return;
+  const fact = `${job.ranks} ranks on ${counted(job.cpu.cores, 'core')}`;
+  if (job.ranks > job.cpu.threads * MOST_RANKS_PER_CORE)
+    throw new Refusal(`${fact} looks like a mistake; lower -n, or pass --oversubscribe`);
+  notice(`${fact}: they take turns, so times will be high (--oversubscribe silences this)`);
+}
+
+export function preflight(job: Job): void {
+  checkCores(job);
+  if (process.getuid?.() === 0) notice('running as root');
+}

@@ -1,0 +1,35 @@
+import { VERSION } from '../base/version.ts';
+import type { Job } from '../launch/job.ts';
+import { type Finished, launch } from '../launch/launch.ts';
+import { describeGit, describeMachine } from '../records/context.ts';
+import type { CommonRecord } from '../records/schema.ts';
+import { FORMAT, newRunId } from '../records/store.ts';
+
+export interface Recorded extends Finished {
+  common: CommonRecord;
+}
+
+/** Launches the job, and gathers what every kind of record holds. */
+export async function launchRecorded(job: Job, onLine?: (line: string) => void): Promise<Recorded> {
+  const [finished, git] = await Promise.all([launch(job, onLine), describeGit()]);
+  const { family, name, version, library } = job.engine;
+  const common: CommonRecord = {
+    format: FORMAT,
+    id: newRunId(),
+    label: job.label ?? null,
+    hpcrun: VERSION,
+    started_at: finished.startedAt.toISOString(),
+    wall_seconds: finished.seconds,
+    directory: process.cwd(),
+    ranks: job.ranks,
+    plain: job.plain,
+    exit_code: finished.outcome.status,
+    failure: finished.outcome.message ?? null,
+    simd: finished.report.ranks[0]?.simd || null,
+    settings: job.settings,
+    machine: describeMachine(job.cpu.cores),
+    mpi: { family, name, version, library },
+    git,
+  };
+  return { ...finished, common };
+}

@@ -1,0 +1,46 @@
+import { usableCpu } from '../base/cpu.ts';
+import { notice } from '../base/terminal.ts';
+import type { JobOptions } from '../launch/job.ts';
+import { sumCalls } from '../launch/job-report.ts';
+import type { Outcome } from '../launch/outcome.ts';
+import { storeRecord } from '../records/store.ts';
+import { ensureNative } from '../toolchain/native.ts';
+import { prepareProgram } from '../toolchain/program.ts';
+import { launchRecorded } from './recorded-launch.ts';
+
+/** Builds what is missing, runs the program and stores the run. */
+export async function runProgram(
+  name: string,
+  args: readonly string[],
+  options: JobOptions,
+): Promise<Outcome> {
+  const program = await prepareProgram(name, options.mpi, { ...process.env, ...options.env });
+  const cpu = usableCpu();
+  const { outcome, report, common } = await launchRecorded({
+    ...options,
+    ranks: options.ranks ?? cpu.cores,
+    plain: options.plain || !program.isPreloadable,
+    env: { ...options.env, ...program.env },
+    command: [program.path, ...args],
+    engine: program.mpi,
+    native: await ensureNative(program.mpi),
+    cpu,
+  });
+  const calls = sumCalls(report);
+  if (calls.some(({ paths }) => paths.some((path) => path.name === 'ranks_differ'))) {
+    notice(
+      "nothing was accelerated, because some ranks ran without hpcrun's library or with other settings",
+    );
+  }
+  const counted = report.ranks.filter(({ phase }) => phase !== 'before_mpi');
+  const allFinalized = counted.length > 0 && counted.every(({ phase }) => phase === 'finalized');
+  storeRecord({
+    ...common,
+    kind: 'run',
+    command: [name, ...args],
+    counted_ranks: counted.length,
+    mpi_seconds: allFinalized ? counted.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
+    calls,
+  });
+  return outcome;
+}

@@ -1,0 +1,21 @@
+/** The reasons of native/stats/paths.h, in words. */
+export const FALLBACKS: ReadonlyMap<string, string> = new Map([
+  ['disabled', "hpcrun's collectives were off"],
+  ['ranks_differ', 'some ranks lacked the library or had other settings'],
+  ['op', 'a user op, MINLOC, MAXLOC, or an op that the type does not allow'],
+  ['datatype', 'a derived or unsupported datatype'],
+  ['arguments', 'invalid arguments or overlapping buffers'],
+  ['empty', 'no data'],
+  ['one_rank', 'a communicator of one rank'],
+  ['intercommunicator', 'an intercommunicator'],
+  ['other_job', 'a communicator with spawned or connected processes'],
+  ['several_nodes', 'a communicator across nodes'],
+  ['new_communicator', "a communicator's first few calls, before set-up pays"],
+  ['no_shared_memory', 'shared memory could not be set up'],
+  ['device_buffer', 'a buffer that may be on a GPU'],
+  ['peer_declined', 'another rank could not use the fast path'],
+]);
+
+export function explainFallback(name: string): string {
+  return FALLBACKS.get(name) ?? name;
+}

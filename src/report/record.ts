@@ -1,0 +1,43 @@
+import type { ChalkInstance } from 'chalk';
+import { join } from 'shlex';
+import { printable } from '../base/terminal.ts';
+import { counted, formatSeconds } from '../base/units.ts';
+import type { StoredRecord } from '../records/schema.ts';
+import { changedSettings } from '../settings/resolve.ts';
+import { renderBench } from './bench.ts';
+import { renderRun } from './run.ts';
+
+function facts(record: StoredRecord): [string, string | null][] {
+  const { machine, mpi, git } = record;
+  const kernels = record.simd ? `, ${record.simd} kernels` : '';
+  return [
+    ['run', record.label ? `${record.id} (${record.label})` : record.id],
+    ['MPI', `${mpi.name} ${mpi.version}`],
+    ['machine', `${machine.host}: ${machine.cpu}, ${counted(machine.cores, 'core')}${kernels}`],
+    ['commit', git && `${git.commit.slice(0, 12)}${git.dirty ? ', with uncommitted changes' : ''}`],
+    [
+      'settings',
+      changedSettings(record.settings)
+        .map((pair) => pair.join('='))
+        .join(' '),
+    ],
+    [
+      'result',
+      `exit ${record.exit_code} after ${formatSeconds(record.wall_seconds)}${record.failure ? `: ${record.failure}` : ''}`,
+    ],
+  ];
+}
+
+export function renderRecord(record: StoredRecord, paint: ChalkInstance): string {
+  const subject =
+    record.kind === 'run' ? join(record.command) : `allreduce (${record.type} ${record.op})`;
+  const lines = [
+    paint.bold(printable(`${subject} on ${counted(record.ranks, 'rank')}`)),
+    ...facts(record).flatMap(([name, value]) =>
+      value ? `${paint.dim(name.padEnd(9))}${printable(value)}` : [],
+    ),
+    '',
+    ...(record.kind === 'run' ? renderRun(record, paint) : renderBench(record, paint)),
+  ];
+  return `${lines.join('\n')}\n`;
+}

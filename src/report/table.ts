@@ -1,0 +1,38 @@
+import type { ChalkInstance } from 'chalk';
+import { printable } from '../base/terminal.ts';
+
+export interface Column<Row> {
+  title: string;
+  cell(row: Row): string;
+  align?: 'left';
+  style?(row: Row): (text: string) => string;
+}
+
+/** Numbers are the rule, so columns align right unless they say otherwise. */
+export function renderTable<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  paint: ChalkInstance,
+): string[] {
+  const rendered = columns.map((column, index) => {
+    const cells = rows.map((row) => printable(column.cell(row)));
+    const width = cells.reduce(
+      (widest, cell) => Math.max(widest, cell.length),
+      column.title.length,
+    );
+    const pad = (text: string): string => {
+      if (column.align !== 'left') return text.padStart(width);
+      return index === columns.length - 1 ? text : text.padEnd(width);
+    };
+    return [
+      paint.bold(pad(column.title)),
+      ...rows.map((row, line) => (column.style?.(row) ?? String)(pad(cells[line] ?? ''))),
+    ];
+  });
+  return Array.from({ length: rows.length + 1 }, (_, line) =>
+    rendered
+      .map((cells) => cells[line])
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,43 @@
+import { findCommand } from '../base/files.ts';
+
+export type Need = 'openmpi' | 'mpich' | 'c' | 'c++' | 'fortran' | 'make';
+
+const CONDA: Record<Need, string> = {
+  openmpi: 'openmpi',
+  mpich: 'mpich',
+  c: 'gcc',
+  'c++': 'gxx',
+  fortran: 'gfortran',
+  make: 'make',
+};
+const RPM: Record<Need, string> = {
+  ...CONDA,
+  openmpi: 'openmpi-devel',
+  mpich: 'mpich-devel',
+  'c++': 'gcc-c++',
+  fortran: 'gcc-gfortran',
+};
+
+const MANAGERS: readonly { command: string; packages: Record<Need, string> }[] = [
+  {
+    command: 'apt-get',
+    packages: {
+      ...CONDA,
+      openmpi: 'openmpi-bin libopenmpi-dev',
+      mpich: 'mpich libmpich-dev',
+      c: 'gcc libc6-dev',
+      'c++': 'g++',
+    },
+  },
+  { command: 'dnf', packages: RPM },
+  { command: 'zypper', packages: { ...RPM, openmpi: 'openmpi4-devel', fortran: 'gcc-fortran' } },
+];
+
+/** The lines that would install it; hpcrun itself installs nothing. */
+export function installHint(need: Need): string {
+  const manager = MANAGERS.find(({ command }) => findCommand(command, ['/usr/bin', '/bin']));
+  const conda = `  conda install -c conda-forge ${CONDA[need]}`;
+  if (!manager) return `Install it with:\n${conda}`;
+  const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
+  return `Install it with:\n  ${sudo}${manager.command} install ${manager.packages[need]}\nor, without root:\n${conda}`;
+}

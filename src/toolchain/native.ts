@@ -1,0 +1,127 @@
+// Builds native/ for one MPI, on first use.
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { availableParallelism, machine } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { quote } from 'shlex';
+import { Refusal } from '../base/errors.ts';
+import { realPath, statOf } from '../base/files.ts';
+import { packageRoot } from '../base/folders.ts';
+import { interrupted } from '../base/interrupt.ts';
+import { endProgress, notice, showProgress, writeStderr } from '../base/terminal.ts';
+import { cacheFolder, digest, isComplete, publish, withScratch } from './cache.ts';
+import { installHint } from './install-hint.ts';
+import { describeMpi, type Mpi } from './mpi-probe.ts';
+import { type CommandLine, findCompiler, findTool } from './tools.ts';
+
+const PRODUCTS = { library: 'libhpcr.so', rank: 'hpcr-rank', job: 'hpcr-job', bench: 'hpcr-bench' };
+const MOST_JOBS = 16;
+
+export type Native = typeof PRODUCTS;
+
+function sourcesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory())
+      return entry.name === 'build' || entry.name === 'test' ? [] : sourcesIn(path);
+    return /\.[ch]$|^Makefile$/.test(entry.name) ? [path] : [];
+  });
+}
+
+/** Equal on all nodes that were installed from the same package, unlike inode or change time. */
+function fingerprint(path: string): string {
+  const status = statOf(path);
+  return `${realPath(path)}:${status?.size}:${status?.mtimeMs}`;
+}
+
+function makeVariable(name: string, words: readonly string[]): string {
+  return `${name}=${words.map(quote).join(' ').replaceAll('$', '$$$$')}`;
+}
+
+async function runMake(
+  scratch: string,
+  mpi: Mpi,
+  compiler: CommandLine,
+  steps: number,
+): Promise<void> {
+  const make = findTool('make');
+  if (!make)
+    throw new Refusal(
+      `make was not found, and hpcrun needs it to build its library. ${installHint('make')}`,
+    );
+  const args = [
+    `-j${Math.min(availableParallelism(), MOST_JOBS)}`,
+    '--file=source/Makefile',
+    'BUILD=.',
+    makeVariable('CC', compiler),
+    makeVariable(
+      'MPI_CFLAGS',
+      mpi.c.compileFlags.filter((flag) => /^-(I|D|pthread)/.test(flag)),
+    ),
+    makeVariable('MPI_LIBS', mpi.c.linkFlags),
+    'products',
+  ];
+  const { $, quote: quoteForBash } = await import('zx/core');
+  // An enclosing make's flags and variables are not meant for this one.
+  const env = { ...process.env, MAKEFLAGS: '', MAKEFILES: '', SANITIZE: '', WERROR: '' };
+  const shell = findTool('bash') ?? '/bin/bash';
+  const build = $({
+    cwd: scratch,
+    env,
+    shell,
+    quote: quoteForBash,
+    prefix: '',
+    nothrow: true,
+    quiet: true,
+    signal: interrupted,
+  })`exec ${make} ${args}`;
+  let done = 0;
+  createInterface({ input: build.stdout }).on('line', (line) => {
+    if (line.startsWith('compile ')) showProgress(`compiling ${Math.min(++done, steps)}/${steps}`);
+  });
+  const result = await build;
+  endProgress();
+  interrupted.throwIfAborted();
+  if (result.ok) return;
+  writeStderr(result.stderr);
+  throw new Refusal(
+    `the native library did not build for ${describeMpi(mpi)} with ${compiler[0]}; the messages are above`,
+  );
+}
+
+export async function ensureNative(mpi: Mpi): Promise<Native> {
+  const sourceFolder = join(packageRoot(), 'native');
+  const sources = sourcesIn(sourceFolder).toSorted();
+  const compiler = findCompiler('c', mpi.c.compiler);
+  const setup = [
+    machine(),
+    fingerprint(mpi.library),
+    fingerprint(compiler[0]),
+    compiler.slice(1),
+    mpi.c,
+  ];
+  const key = digest(
+    JSON.stringify(setup),
+    ...[mpi.header, ...sources].map((path) => readFileSync(path)),
+  );
+  const folder = cacheFolder('native');
+  const entry = join(folder, `${mpi.family}-${key}`);
+  const files = Object.values(PRODUCTS);
+
+  if (!isComplete(entry, files)) {
+    notice(`building the native library for ${describeMpi(mpi)}; later runs reuse it`);
+    await withScratch(folder, async (scratch) => {
+      // make cannot handle spaces in paths, so it sees only relative ones.
+      symlinkSync(sourceFolder, join(scratch, 'source'));
+      await runMake(scratch, mpi, compiler, sources.filter((path) => path.endsWith('.c')).length);
+      for (const name of ['source', 'objects']) rmSync(join(scratch, name), { recursive: true });
+      publish(scratch, entry, files);
+    });
+  }
+  return {
+    library: join(entry, PRODUCTS.library),
+    rank: join(entry, PRODUCTS.rank),
+    job: join(entry, PRODUCTS.job),
+    bench: join(entry, PRODUCTS.bench),
+  };
+}

@@ -1,0 +1,71 @@
+// From what the user typed to something that can be launched, and the MPI to launch it with.
+import { delimiter, dirname } from 'node:path';
+import { Refusal } from '../base/errors.ts';
+import { findCommand, pathFolders, statOf } from '../base/files.ts';
+import { notice } from '../base/terminal.ts';
+import { languageOf } from './compile.ts';
+import { hasStaticMpi, isElf, linkedMpi } from './linkage.ts';
+import { chooseMpi } from './mpi-choice.ts';
+import type { Mpi } from './mpi-probe.ts';
+import { buildCached } from './program-cache.ts';
+
+export interface Program {
+  path: string;
+  mpi: Mpi;
+  /** What the ranks need beyond the user's own environment. */
+  env: Record<string, string>;
+  isPreloadable: boolean;
+}
+
+function explainMissing(name: string): string {
+  const status = statOf(name);
+  if (status?.isDirectory()) return `${name} is a directory, not a program`;
+  if (status)
+    return `${name} is not executable and is no C, C++ or Fortran source; try \`chmod +x ${name}\`, or put its interpreter before it`;
+  return `program not found: ${name}${name.includes('/') ? '' : ' (looked on PATH and in this directory)'}`;
+}
+
+export function requireSource(path: string): void {
+  if (!statOf(path)?.isFile()) throw new Refusal(`no such file: ${path}`);
+}
+
+async function prepareBinary(
+  path: string,
+  requested: string | undefined,
+  env: NodeJS.ProcessEnv,
+): Promise<Program> {
+  const linked = await linkedMpi(path, env);
+  const mpi = await chooseMpi(requested, linked);
+  if (linked && !linked.path) {
+    const LD_LIBRARY_PATH = [env.LD_LIBRARY_PATH, dirname(mpi.library)]
+      .filter(Boolean)
+      .join(delimiter);
+    return { path, mpi, env: { LD_LIBRARY_PATH }, isPreloadable: true };
+  }
+  const isStatic = !linked && (await hasStaticMpi(path).catch(() => false));
+  if (isStatic)
+    notice(
+      `${path} has its MPI linked statically, so it runs unaccelerated and uncounted; link it to the shared library to change that`,
+    );
+  return { path, mpi, env: {}, isPreloadable: !isStatic };
+}
+
+/** `env` is the environment that the ranks will have. */
+export async function prepareProgram(
+  name: string,
+  requestedMpi: string | undefined,
+  env: NodeJS.ProcessEnv,
+): Promise<Program> {
+  const language = languageOf(name);
+  if (language) {
+    requireSource(name);
+    const mpi = await chooseMpi(requestedMpi);
+    // To a compiler these would start an option or name a file of options.
+    const source = /^[-@]/.test(name) ? `./${name}` : name;
+    return { path: await buildCached(mpi, [source], language), mpi, env: {}, isPreloadable: true };
+  }
+  const path = findCommand(name, [...pathFolders(), '.']);
+  if (!path) throw new Refusal(explainMissing(name));
+  if (isElf(path)) return prepareBinary(path, requestedMpi, env);
+  return { path, mpi: await chooseMpi(requestedMpi), env: {}, isPreloadable: true };
+}

@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { isRunning, MPIS, outputMatching, Workspace } from './workspace.ts';
+
+/** The ranks print their pids and then wait, so seeing them also proves that output is live. */
+async function hanging(job) {
+  const output = await outputMatching(job.stdout, /(pid \d+\n[^]*){2}/);
+  return [...output.matchAll(/pid (\d+)/g)].map(([, pid]) => Number(pid));
+}
+
+describe.each(MPIS)('how a job ends on %s', (mpi) => {
+  const work = new Workspace('behave.c');
+  const start = (...args) => work.hpcrun(['run', '--mpi', mpi, '-n', '2', ...args]);
+  let sharedBefore: string[] = [];
+  beforeAll(() => work.succeed(['build', '--mpi', mpi, 'behave.c', '-o', 'behave']));
+  beforeEach(() => {
+    sharedBefore = readdirSync('/dev/shm');
+  });
+  afterEach(() => {
+    const left = readdirSync('/dev/shm').filter((name) => !sharedBefore.includes(name));
+    if (left.length > 0) throw new Error(`left in /dev/shm: ${left.join(', ')}`);
+  });
+
+  test.each([
+    ['exit 7', 7, 'rank 1 exited with status 7'],
+    ['exit 0', 1, 'rank 1 exited without calling MPI_Finalize'],
+    ['signal 11', 139, 'rank 1 was killed by SIGSEGV'],
+    ['signal 9', 137, 'rank 1 was killed by SIGKILL'],
+    ['abort 5', 5, 'rank 1 called MPI_Abort with code 5'],
+    ['abort 256', 1, 'rank 1 called MPI_Abort with code 256'],
+  ])('%s gives %i, and the counts so far', async (how, status, message) => {
+    const result = await start('./behave', ...how.split(' '));
+    expect(result.stderr).toContain(`hpcrun: ${message}`);
+    expect(result.exitCode).toBe(status);
+    expect(await work.stats()).toMatchObject({
+      exit_code: status,
+      failure: message,
+      calls: [{ count: 10 }],
+    });
+  });
+
+  test("ranks that exit 0, 3, 0 and 4 give the first failure's status", async () => {
+    expect((await start('-n', '4', '--oversubscribe', './behave', 'statuses')).exitCode).toBe(3);
+  });
+
+  test("a fatal MPI error gives the MPI's status, not that of the ranks it stopped", async () => {
+    const { exitCode } = await start('./behave', 'error');
+    expect(exitCode).toBeGreaterThan(0);
+    expect(exitCode).toBeLessThan(124);
+  });
+
+  test.each([
+    [0, 1],
+    [3, 3],
+  ])('a rank that exits %i before MPI_Init does not hang the others', async (code, status) => {
+    const script = work.write(
+      'early.sh',
+      `#!/bin/sh\n[ "$PMI_RANK$OMPI_COMM_WORLD_RANK" = 1 ] && sleep 1 && exit ${code}\nexec ./behave\n`,
+    );
+    const result = await start(script);
+    expect(result.stderr).toContain('hpcrun: rank 1 exited');
+    expect(result.exitCode).toBe(status);
+  });
+
+  test('a death that a script hides from the launcher still ends the job', async () => {
+    const result = await start(work.write('hide.sh', '#!/bin/sh\n./behave signal 9\nsleep 150\n'));
+    // Open MPI may notice first, through its own connection to the rank.
+    expect(result.stderr).toMatch(mpi.includes('mpich') ? /died while rank 0 waited/ : /hpcrun: /);
+    expect(result.timedOut).toBe(false);
+    expect(result.exitCode).not.toBe(0);
+  });
+
+  test('the time limit gives 124 and ends ranks that ignore SIGTERM', async () => {
+    const job = start('--timeout', '4s', work.write('deep.sh', '#!/bin/sh\n./behave hang\n'));
+    const pids = await hanging(job);
+    expect((await job).exitCode).toBe(124);
+    expect(pids.filter(isRunning)).toEqual([]);
+    expect((await work.stats()).exit_code).toBe(124);
+  });
+
+  test.each([
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+  ] as const)('%s gives %i and leaves no rank', async (signal, status) => {
+    const job = start('./behave', 'hang');
+    const pids = await hanging(job);
+    job.kill(signal);
+    expect((await job).exitCode).toBe(status);
+    expect(pids.filter(isRunning)).toEqual([]);
+  });
+
+  test('killing hpcrun outright leaves no rank either', async () => {
+    const job = start('./behave', 'hang');
+    const pids = await hanging(job);
+    job.kill('SIGKILL');
+    await job;
+    await expect.poll(() => pids.filter(isRunning), { timeout: 30_000 }).toEqual([]);
+  });
+});

@@ -1,0 +1,12 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** One build cache and one scratch area for the whole test run, apart from the user's own. */
+export default function setUp() {
+  const root = mkdtempSync(join(tmpdir(), 'hpcrun-test-'));
+  process.env.TEST_ROOT = root;
+  process.env.HPCR_CACHE_DIR = join(root, 'cache');
+  process.env.XDG_STATE_HOME = join(root, 'state');
+  return () => rmSync(root, { recursive: true, force: true });
+}

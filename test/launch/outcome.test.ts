@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { diagnose } from '../../src/launch/outcome.ts';
+
+const ended = (ns: number, code: number, signal = 0) => ({ end: { ns, code, signal } });
+
+function outcome(launcherStatus: number, ...ranks: object[]) {
+  const base = {
+    started: true,
+    phase: 'finalized' as const,
+    toldToStop: false,
+    worldSize: ranks.length,
+    mpiNs: 0,
+    simd: '',
+    refusal: '',
+    tallies: [],
+  };
+  return diagnose({ launcherStatus, ranks: ranks.map((rank) => ({ ...base, ...rank })) });
+}
+
+test('the earliest failure decides, whatever the launcher says', () => {
+  expect(outcome(7, ended(9, 4), ended(1, 0), ended(5, 3))).toMatchObject({
+    status: 3,
+    message: 'rank 2 exited with status 3',
+  });
+});
+
+test('a rank that the launcher stopped is no culprit', () => {
+  expect(outcome(14, { ...ended(1, 0, 15), toldToStop: true }, ended(2, 0, 11)).status).toBe(139);
+});
+
+test('MPI_Abort counts from when it was called, and never reads as success', () => {
+  expect(outcome(0, ended(5, 9), { abort: { ns: 1, code: -1 } }).status).toBe(255);
+  expect(outcome(0, { abort: { ns: 1, code: 0 } }).status).toBe(1);
+});
+
+test('a launcher that kills its ranks and exits 0 has not succeeded', () => {
+  expect(outcome(0, ended(1, 0), {})).toMatchObject({ kind: 'failure', status: 1 });
+});
+
+test('singletons are a refusal', () => {
+  const singleton = { ...ended(1, 0), worldSize: 1 };
+  expect(outcome(0, singleton, singleton)).toMatchObject({
+    status: 125,
+    message: expect.stringContaining('world of 1'),
+  });
+});
+
+test('a launcher that starts nothing is a refusal', () => {
+  expect(outcome(1, { started: false, worldSize: 0 }).status).toBe(125);
+});
