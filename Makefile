@@ -15,13 +15,13 @@ native = $(MAKE) --no-print-directory -j$(JOBS) -C native WERROR=1 CPPFLAGS=-I$(
 
 .PHONY: all bench test test-tools lint test-native test-cli format clean
 .NOTPARALLEL:
-all: dist/main.mjs
+all: dist/main.js
 
 node_modules/.package-lock.json: package.json package-lock.json
 	@echo "Installing the npm packages: npm ci"
 	@npm ci --ignore-scripts --include=dev
 
-dist/main.mjs: node_modules/.package-lock.json scripts/bundle.mjs $(shell find src)
+dist/main.js: node_modules/.package-lock.json scripts/bundle.mjs $(shell find src)
 	node scripts/bundle.mjs
 
 bench: all

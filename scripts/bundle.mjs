@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -16,22 +17,25 @@ const { build } = await import('esbuild');
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ['src/cli/main.ts'],
-  outdir: 'dist',
-  outExtension: { '.js': '.mjs' },
+  outfile: 'dist/main.js',
   bundle: true,
-  splitting: true,
   minifyWhitespace: true,
-  format: 'esm',
+  // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
+  format: 'cjs',
+  banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
+  footer: { js: '})' },
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
   platform: 'node',
   target: 'node20',
   external: ['zx'],
   metafile: true,
-  define: { __filename: 'import.meta.url' },
-  // CommonJS packages in the bundle require Node's own modules.
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
 });
+
+writeFileSync(
+  'dist/main.js.cache',
+  new Script(readFileSync('dist/main.js', 'utf8')).createCachedData(),
+);
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap(

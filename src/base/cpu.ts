@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
-import { readText } from './files.ts';
+import { join } from 'node:path';
+import { ancestry, readHead, readText } from './files.ts';
 
 export interface Cpu {
   /** Physical cores that this process may use, within its affinity mask and cgroup quota. */
@@ -25,19 +25,15 @@ function expandList(list: string): number[] {
     });
 }
 
-function ancestry(group: string): string[] {
-  return group === dirname(group) ? [''] : [group, ...ancestry(dirname(group))];
-}
-
 /** In cores; Infinity if there is none. cgroup v2 says "max" for none, and v1 says -1. */
 function quota(read: Reader): number {
   const groups = read('/proc/self/cgroup');
   const v2 = ancestry(/^0::(\/.*)$/m.exec(groups)?.[1] ?? '/').map((group) =>
-    read(`/sys/fs/cgroup${group}/cpu.max`),
+    read(join('/sys/fs/cgroup', group, 'cpu.max')),
   );
   const v1 = ancestry(/^\d+:cpu(?:,[^:]*)?:(\/.*)$/m.exec(groups)?.[1] ?? '/').map((group) =>
     ['quota', 'period']
-      .map((part) => read(`/sys/fs/cgroup/cpu${group}/cpu.cfs_${part}_us`))
+      .map((part) => read(join('/sys/fs/cgroup/cpu', group, `cpu.cfs_${part}_us`)))
       .join(' '),
   );
   const limits = [...v2, ...v1].map((text) => {
@@ -65,6 +61,7 @@ export function usableCpu(read: Reader = readText): Cpu {
   };
 }
 
+/** Of the first processor: the whole file takes long to produce on a large machine. */
 export function cpuInfoField(name: string): string | undefined {
-  return new RegExp(`^${name}\\s*: (.*)$`, 'm').exec(readText('/proc/cpuinfo'))?.[1];
+  return new RegExp(`^${name}\\s*: (.*)$`, 'm').exec(readHead('/proc/cpuinfo', 8192))?.[1];
 }

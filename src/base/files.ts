@@ -1,5 +1,15 @@
-import { accessSync, constants, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { delimiter, dirname, resolve } from 'node:path';
 
 /** For probes, where every kind of failure means "not there". */
 export function attempt<Value>(probe: () => Value): Value | undefined {
@@ -21,6 +31,21 @@ export function realPath(path: string): string {
 /** Empty if the file cannot be read. */
 export function readText(path: string): string {
   return attempt(() => readFileSync(path, 'utf8')) ?? '';
+}
+
+/** Up to `bytes` from the start; empty if the file cannot be read. */
+export function readHead(path: string, bytes: number): string {
+  const fd = attempt(() => openSync(path, 'r'));
+  if (fd === undefined) return '';
+  const head = Buffer.alloc(bytes);
+  const length = attempt(() => readSync(fd, head)) ?? 0;
+  closeSync(fd);
+  return head.toString('utf8', 0, length);
+}
+
+/** `path` and every folder above it. */
+export function ancestry(path: string): string[] {
+  return path === dirname(path) ? [path] : [path, ...ancestry(dirname(path))];
 }
 
 export function isExecutable(path: string): boolean {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { attempt } from './files.ts';
+import { isAbsolute, join } from 'node:path';
+import { ancestry, attempt } from './files.ts';
 
 const DEFAULTS = { CACHE: '.cache', DATA: '.local/share', STATE: '.local/state' };
 
@@ -14,9 +13,9 @@ export function userFolder(kind: keyof typeof DEFAULTS): string {
   return join(isAbsolute(configured) ? configured : join(home, DEFAULTS[kind]), 'hpcrun');
 }
 
-/** The same from dist/ and from src/. */
+/** The same from the bundle and from src/. */
 export function packageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (folder !== '/' && !existsSync(join(folder, 'package.json'))) folder = dirname(folder);
-  return folder;
+  return (
+    ancestry(import.meta.dirname).find((folder) => existsSync(join(folder, 'package.json'))) ?? '/'
+  );
 }

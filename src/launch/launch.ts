@@ -1,8 +1,10 @@
-// The one way in which a job is started and supervised.
+// The one way in which a job is started and supervised. It uses child_process itself: loading execa
+// would take a fifth of the time that hpcrun adds to a launch.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
-import { execa } from 'execa';
-import { Refusal } from '../base/errors.ts';
+import { messageOf, Refusal } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { currentInterruption, interrupted } from '../base/interrupt.ts';
 import { formatSeconds } from '../base/units.ts';
@@ -42,41 +44,55 @@ function outcomeOf(job: Job, report: JobReport, timedOut: boolean): Outcome {
   return { kind: 'timeout', status: TIMEOUT_STATUS, message };
 }
 
+async function awaitReport(supervisor: ChildProcess): Promise<JobReport> {
+  const chunks: Buffer[] = [];
+  supervisor.stdio[3]?.on('data', (chunk: Buffer) => chunks.push(chunk));
+  await once(supervisor, 'close').catch((error: unknown) => {
+    throw new Refusal(
+      `cannot start ${supervisor.spawnfile}: ${messageOf(error)}. If its file system forbids programs, set HPCR_CACHE_DIR.`,
+    );
+  });
+  if (supervisor.exitCode !== 0)
+    throw new Refusal(
+      `the job's supervisor ended with ${supervisor.signalCode ?? `status ${supervisor.exitCode}`}`,
+    );
+  const report: JobReport = JSON.parse(Buffer.concat(chunks).toString());
+  return report;
+}
+
 /** The job gets the user's input and output, unless `onLine` takes its output instead. */
 export async function launch(job: Job, onLine?: (line: string) => void): Promise<Finished> {
   preflight(job);
   interrupted.throwIfAborted();
   const { args, env } = composeLaunch(job);
-  const input = onLine ? 'ignore' : inputMode();
   const startedAt = new Date();
   const begun = performance.now();
-  // On SIGTERM, hpcr-job ends the job within seconds and still reports.
-  const supervisor = execa(job.native.job, args, {
-    env: { ...env, ...fitIntoDevShm(job) },
-    stdio: [input, onLine ? 'pipe' : 'inherit', 'inherit', 'pipe'],
-    timeout: job.timeoutSeconds === undefined ? undefined : Math.ceil(job.timeoutSeconds * 1000),
-    cancelSignal: interrupted,
-    forceKillAfterDelay: false,
-    cleanup: false,
-    reject: false,
+  const supervisor = spawn(job.native.job, args, {
+    env: { ...process.env, ...env, ...fitIntoDevShm(job) },
+    stdio: [onLine ? 'ignore' : inputMode(), onLine ? 'pipe' : 'inherit', 'inherit', 'pipe'],
   });
   if (onLine && supervisor.stdout) createInterface({ input: supervisor.stdout }).on('line', onLine);
   if (supervisor.stdin)
     process.stdin.pipe(supervisor.stdin).on('error', () => process.stdin.pause());
-  const result = await supervisor;
-  if (input === 'pipe') process.stdin.destroy();
 
-  if (result.exitCode !== 0 || !result.stdio[3]) {
-    interrupted.throwIfAborted();
-    throw new Refusal(
-      `the job could not be supervised: ${result.originalMessage || `hpcr-job ended with ${result.signal ?? result.exitCode}`}`,
-    );
+  // On SIGTERM, hpcr-job ends the job within seconds and still reports.
+  const stop = (): void => void supervisor.kill('SIGTERM');
+  const timeLimit =
+    job.timeoutSeconds === undefined
+      ? undefined
+      : AbortSignal.timeout(Math.ceil(job.timeoutSeconds * 1000));
+  for (const signal of [interrupted, timeLimit]) signal?.addEventListener('abort', stop);
+  try {
+    const report = await awaitReport(supervisor);
+    const seconds = (performance.now() - begun) / 1000;
+    return {
+      outcome: outcomeOf(job, report, timeLimit?.aborted ?? false),
+      report,
+      startedAt,
+      seconds,
+    };
+  } finally {
+    for (const signal of [interrupted, timeLimit]) signal?.removeEventListener('abort', stop);
+    if (supervisor.stdin) process.stdin.destroy();
   }
-  const report: JobReport = JSON.parse(result.stdio[3]);
-  return {
-    outcome: outcomeOf(job, report, result.timedOut),
-    report,
-    startedAt,
-    seconds: (performance.now() - begun) / 1000,
-  };
 }

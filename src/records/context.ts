@@ -1,7 +1,9 @@
 // Where a run was made.
+import { execFile } from 'node:child_process';
 import { hostname, machine, release, totalmem } from 'node:os';
-import { execa } from 'execa';
+import { join } from 'node:path';
 import { cpuInfoField } from '../base/cpu.ts';
+import { ancestry, statOf } from '../base/files.ts';
 import type { CommonRecord } from './schema.ts';
 
 const GIT_PATIENCE_MS = 1000;
@@ -17,19 +19,27 @@ export function describeMachine(cores: number): CommonRecord['machine'] {
   };
 }
 
-async function git(...args: string[]): Promise<{ stdout: string; timedOut: boolean }> {
-  const { stdout, failed, timedOut } = await execa('git', ['--no-optional-locks', ...args], {
-    reject: false,
-    stdin: 'ignore',
-    timeout: GIT_PATIENCE_MS,
+function git(...args: string[]): Promise<{ stdout: string; gaveUp: boolean }> {
+  return new Promise((done) => {
+    execFile(
+      'git',
+      ['--no-optional-locks', ...args],
+      { timeout: GIT_PATIENCE_MS },
+      (error, stdout) => {
+        const gaveUp =
+          error?.killed === true || error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
+        done({ stdout: error ? '' : stdout.trim(), gaveUp });
+      },
+    );
   });
-  return { stdout: failed ? '' : stdout, timedOut };
 }
 
 /** Null outside a repository. `dirty` is null where the tree is too large to look through quickly. */
 export async function describeGit(): Promise<CommonRecord['git']> {
+  const isInRepository = ancestry(process.cwd()).some((folder) => statOf(join(folder, '.git')));
+  if (!isInRepository && !process.env.GIT_DIR) return null;
   const status = await git('status', '--porcelain=v2', '--branch', '--untracked-files=no');
-  if (status.timedOut) {
+  if (status.gaveUp) {
     const { stdout } = await git('rev-parse', 'HEAD');
     return stdout ? { commit: stdout, dirty: null } : null;
   }

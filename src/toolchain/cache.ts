@@ -17,7 +17,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, Refusal } from '../base/errors.ts';
-import { attempt, statOf } from '../base/files.ts';
+import { ancestry, attempt, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
 import { notice } from '../base/terminal.ts';
 
@@ -34,7 +34,7 @@ export function digest(...parts: readonly (string | Uint8Array)[]): string {
 
 /** Whoever can write an ancestor can put another folder in the cache's place. */
 function requireSafeAncestors(path: string): void {
-  for (let folder = dirname(path); folder !== '/'; folder = dirname(folder)) {
+  for (const folder of ancestry(dirname(path))) {
     const { mode } = statSync(folder);
     if (mode & constants.S_IWOTH && !(mode & STICKY))
       throw new Error(`anyone may write to ${folder}`);

@@ -1,6 +1,5 @@
 // Compiling users' programs against an MPI, as its wrapper compiler would.
 import { extname } from 'node:path';
-import { execa } from 'execa';
 import { Refusal } from '../base/errors.ts';
 import { interrupted } from '../base/interrupt.ts';
 import { type Mpi, wrapperLineFor } from './mpi-probe.ts';
@@ -103,6 +102,7 @@ export async function compile(
   extra: readonly string[] = [],
 ): Promise<void> {
   const [compiler, ...args] = command;
+  const { execa } = await import('execa');
   const result = await execa(
     compiler,
     [...args, ...extra, ...(stopsBeforeLinking(args) ? [] : linkFlags)],

@@ -1,6 +1,8 @@
 // Which MPI a binary is linked to.
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
-import { attempt, realPath } from '../base/files.ts';
+import { createReadStream } from 'node:fs';
+import { delimiter } from 'node:path';
+import { readHead, realPath } from '../base/files.ts';
+import { recall, remember, stampsOf } from './memo.ts';
 import { capture } from './tools.ts';
 
 export interface LinkedMpi {
@@ -9,36 +11,24 @@ export interface LinkedMpi {
   path: string | undefined;
 }
 
+export interface Linkage {
+  shared?: LinkedMpi;
+  isStatic: boolean;
+}
+
 export function isElf(path: string): boolean {
-  const magic = Buffer.alloc(4);
-  const fd = attempt(() => openSync(path, 'r'));
-  if (fd === undefined) return false;
-  readSync(fd, magic);
-  closeSync(fd);
-  return magic.toString('latin1') === '\u007fELF';
+  return readHead(path, 4) === '\u007fELF';
 }
 
 export function parseLdd(output: string): LinkedMpi | undefined {
   const [, soname, place = ''] =
     /^\s*(libmpi(?:ch)?\.so[.\d]*) => (.*?)(?: \(0x\w+\))?$/m.exec(output) ?? [];
   if (!soname) return undefined;
-  return { soname, path: place === 'not found' ? undefined : realPath(place) };
-}
-
-/** The loader itself answers, since the search depends on run paths, its cache and `env`. */
-export async function linkedMpi(
-  binary: string,
-  env: NodeJS.ProcessEnv,
-): Promise<LinkedMpi | undefined> {
-  const { stdout } = await capture(['ldd', binary], {
-    LD_LIBRARY_PATH: env.LD_LIBRARY_PATH,
-    LC_ALL: 'C',
-  });
-  return parseLdd(stdout);
+  return { soname, path: place === 'not found' ? undefined : place };
 }
 
 /** For a binary with no shared MPI: the profiling name is there only if an MPI is built in. */
-export async function hasStaticMpi(binary: string): Promise<boolean> {
+async function hasStaticMpi(binary: string): Promise<boolean> {
   const name = 'PMPI_Init';
   let carried = Buffer.alloc(0);
   for await (const chunk of createReadStream(binary, { highWaterMark: 1 << 20 })) {
@@ -47,4 +37,26 @@ export async function hasStaticMpi(binary: string): Promise<boolean> {
     carried = window.subarray(-name.length);
   }
   return false;
+}
+
+function isLinkage(value: unknown): value is Linkage {
+  return typeof value === 'object' && value !== null && 'isStatic' in value;
+}
+
+/** The loader itself answers, since the search depends on run paths, its cache and LD_LIBRARY_PATH. */
+export async function linkageOf(binary: string, libraryPath: string | undefined): Promise<Linkage> {
+  const question = `linkage ${JSON.stringify([binary, libraryPath])}`;
+  const known = recall(question);
+  if (isLinkage(known)) return known;
+  const stamps = stampsOf([binary, '/etc/ld.so.cache', ...(libraryPath?.split(delimiter) ?? [])]);
+  const found = parseLdd(
+    (await capture(['ldd', binary], { LD_LIBRARY_PATH: libraryPath, LC_ALL: 'C' })).stdout,
+  );
+  const linkage: Linkage = found
+    ? { shared: { ...found, path: found.path && realPath(found.path) }, isStatic: false }
+    : { isStatic: await hasStaticMpi(binary).catch(() => false) };
+  // A library that is missing now may appear anywhere.
+  if (!found || found.path)
+    remember(question, { ...stamps, ...stampsOf(found?.path ? [found.path] : []) }, linkage);
+  return linkage;
 }

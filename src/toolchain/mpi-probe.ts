@@ -141,11 +141,11 @@ function isMpi(value: unknown): value is Mpi {
 }
 
 /** The variables that change what a wrapper prints. */
-export function wrapperEnvironment(): string {
+function wrapperEnvironment(): string {
   const variables = Object.entries(process.env).filter(([name]) =>
     /^(OMPI_(?!MCA_)|OPAL_PREFIX$|MPICH_|MPI\w+_PROFILE$|I_MPI_(ROOT|CC|CXX|FC|F90)$)/.test(name),
   );
-  return JSON.stringify(variables);
+  return JSON.stringify(variables.map(String).toSorted());
 }
 
 export async function probeMpi(wrapper: string): Promise<Mpi> {

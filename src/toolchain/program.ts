@@ -4,7 +4,7 @@ import { Refusal } from '../base/errors.ts';
 import { findCommand, pathFolders, statOf } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
 import { languageOf } from './compile.ts';
-import { hasStaticMpi, isElf, linkedMpi } from './linkage.ts';
+import { isElf, linkageOf } from './linkage.ts';
 import { chooseMpi } from './mpi-choice.ts';
 import type { Mpi } from './mpi-probe.ts';
 import { buildCached } from './program-cache.ts';
@@ -34,7 +34,7 @@ async function prepareBinary(
   requested: string | undefined,
   env: NodeJS.ProcessEnv,
 ): Promise<Program> {
-  const linked = await linkedMpi(path, env);
+  const { shared: linked, isStatic } = await linkageOf(path, env.LD_LIBRARY_PATH);
   const mpi = await chooseMpi(requested, linked);
   if (linked && !linked.path) {
     const LD_LIBRARY_PATH = [env.LD_LIBRARY_PATH, dirname(mpi.library)]
@@ -42,7 +42,6 @@ async function prepareBinary(
       .join(delimiter);
     return { path, mpi, env: { LD_LIBRARY_PATH }, isPreloadable: true };
   }
-  const isStatic = !linked && (await hasStaticMpi(path).catch(() => false));
   if (isStatic)
     notice(
       `${path} has its MPI linked statically, so it runs unaccelerated and uncounted; link it to the shared library to change that`,

@@ -1,6 +1,5 @@
-// Finding and running compilers and other helpers.
+// Finding and running compilers and other helpers. A warm launch runs none, so execa loads on demand.
 import { basename, join } from 'node:path';
-import { execa } from 'execa';
 import { split } from 'shlex';
 import { Refusal } from '../base/errors.ts';
 import { attempt, findCommand, pathFolders } from '../base/files.ts';
@@ -88,6 +87,7 @@ export async function capture(
   [command, ...args]: CommandLine,
   env: NodeJS.ProcessEnv = {},
 ): Promise<Output> {
+  const { execa } = await import('execa');
   const result = await execa(command, args, {
     env,
     reject: false,

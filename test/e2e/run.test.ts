@@ -87,6 +87,13 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
     expect(await allreduces()).toMatchObject({ accelerated: 20 });
   });
 
+  test('hands on the certificates that it hides from Node', async () => {
+    const { stdout } = await run(['./behave', 'env', 'NODE_EXTRA_CA_CERTS', 'HPCR_CA_CERTS'], {
+      env: { NODE_EXTRA_CA_CERTS: '/my certs.pem' },
+    });
+    expect(stdout).toBe('[/my certs.pem][unset]2 ranks done');
+  });
+
   test('reaches an MPI that is loaded late', async () => {
     await build('behave.c', '-shared', '-fPIC', '-o', 'behave.so');
     await build('loader.c', '-Wl,--as-needed', '-ldl', '-o', 'loader');
