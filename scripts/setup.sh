@@ -58,7 +58,7 @@ packages_for() {
     pacman:g++) echo gcc ;;
     conda:g++) echo gxx ;;
     conda:clang-format) echo clang-format=14 ;;
-    conda:clang-tidy) echo clang-tools=14 ;;
+    conda:clang-tidy) echo clang-tools=14 clang-14 ;;
     *) echo "$2" ;;
   esac
 }
