@@ -40,6 +40,12 @@ static inline uint64_t hpcr_scatter(uint64_t value, unsigned bits) {
   return (value * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - bits);
 }
 
+/* FNV-1a, continuing from `hash`. */
+static inline uint64_t hpcr_hash_text(uint64_t hash, const char *text) {
+  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+  return hash;
+}
+
 /* Xorshift; `state` is not zero. */
 static inline uint64_t hpcr_next_random(uint64_t *state) {
   *state ^= *state << 13;

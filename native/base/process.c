@@ -7,21 +7,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/bits.h"
 #include "base/clock.h"
 #include "base/file.h"
-
-/* FNV-1a. */
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-  return hash;
-}
 
 uint64_t hpcr_host_identity(void) {
   char name[256] = "";
   char boot[64];
   gethostname(name, sizeof name - 1);
   hpcr_read_text("/proc/sys/kernel/random/boot_id", boot, sizeof boot);
-  return hash_text(hash_text(UINT64_C(0xcbf29ce484222325), name), boot);
+  return hpcr_hash_text(hpcr_hash_text(UINT64_C(0xcbf29ce484222325), name), boot);
 }
 
 uint64_t hpcr_pid_namespace(void) {
@@ -32,10 +27,10 @@ uint64_t hpcr_pid_namespace(void) {
 uint64_t hpcr_nonce(void) {
   char uuid[64];
   hpcr_read_text("/proc/sys/kernel/random/uuid", uuid, sizeof uuid);
-  return hash_text(hpcr_now_ns(), uuid);
+  return hpcr_hash_text(hpcr_now_ns(), uuid);
 }
 
-enum { STAT_BYTES = 256 };
+enum { STAT_BYTES = 512, FIELDS_FROM_STATE_TO_THREADS = 17 };
 
 /* /proc/PID/stat reads "PID (NAME) STATE PARENT ...", and NAME may hold any character. */
 static const char *stat_from_state(pid_t pid, char text[STAT_BYTES]) {
@@ -50,7 +45,12 @@ bool hpcr_process_lives(pid_t pid) {
   if (kill(pid, 0) != 0 && errno == ESRCH) return false;
   char text[STAT_BYTES];
   const char *state = stat_from_state(pid, text);
-  return !state || *state != 'Z';
+  if (!state || *state != 'Z') return true;
+  /* A process whose main thread has ended shows as a zombie too, but has further threads. */
+  const char *field = state;
+  for (int skipped = 0; field && skipped < FIELDS_FROM_STATE_TO_THREADS; skipped++)
+    field = strchr(field + 1, ' ');
+  return !field || strtol(field, NULL, 10) > 1;
 }
 
 pid_t hpcr_process_parent(pid_t pid) {

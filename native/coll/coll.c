@@ -25,7 +25,8 @@ static hpcr_path wanted_algorithm(const hpcr_settings *settings) {
   return HPCR_PATH_DISABLED;
 }
 
-/* A wrapper script can give ranks different settings, with which they would not meet. */
+/* A wrapper script can give ranks different settings, with which they would not meet, or
+ * would disagree on the payload of a NaN. */
 static bool is_same_on_all(MPI_Comm comm, int value) {
   int extremes[2] = {value, -value};
   return hpcr_host.Allreduce(MPI_IN_PLACE, extremes, 2, MPI_INT, MPI_MAX, comm) == MPI_SUCCESS &&
@@ -66,7 +67,9 @@ const char *hpcr_coll_start(void) {
   hpcr_device_init(hpcr_host_is_gpu_aware());
   hpcr_teams_init(settings.oversubscribed);
   stop_at_finalize();
-  if (!is_same_on_all(world, (int)hpcr_forced_algorithm)) {
+  const uint64_t choices =
+      hpcr_hash_text(hpcr_forced_algorithm, settings.simd ? settings.simd : "");
+  if (!is_same_on_all(world, (int)hpcr_scatter(choices, 30))) {
     hpcr_coll_obstacle = HPCR_PATH_RANKS_DIFFER;
   } else if (hpcr_forced_algorithm != HPCR_PATH_DISABLED) {
     hpcr_coll_obstacle = HPCR_PATH_OPEN;

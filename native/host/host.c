@@ -4,10 +4,12 @@
 #include <link.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
 
 hpcr_mpi_functions hpcr_host;
 hpcr_mpi_functions hpcr_tool;
-HPCR_THREAD_LOCAL bool hpcr_inside_host;
+uintptr_t hpcr_host_code_begin;
+uintptr_t hpcr_host_code_bytes;
 
 static MPI_Comm private_world;
 
@@ -24,10 +26,26 @@ static void bind_function(const char *pmpi_name, void *host_field, void *tool_fi
   if (tool && !in_one_object(tool, host)) memcpy(tool_field, &tool, sizeof tool);
 }
 
+static int find_host_code(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size;
+  (void)unused;
+  for (int i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    const uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type != PT_LOAD || (uintptr_t)hpcr_host.Init - begin >= segment->p_memsz)
+      continue;
+    hpcr_host_code_begin = begin;
+    hpcr_host_code_bytes = segment->p_memsz;
+    return 1;
+  }
+  return 0;
+}
+
 static void bind_all(void) {
 #define BIND(name) bind_function("PMPI_" #name, &hpcr_host.name, &hpcr_tool.name);
   HPCR_INTERCEPTED(BIND)
 #undef BIND
+  dl_iterate_phdr(find_host_code, NULL);
 }
 
 void hpcr_host_bind(void) {
@@ -35,19 +53,35 @@ void hpcr_host_bind(void) {
   pthread_once(&once, bind_all);
 }
 
-static int note_mpi_library(struct dl_phdr_info *object, size_t size, void *found) {
-  (void)size;
-  const char **paths = found;
-  if (strstr(object->dlpi_name, "/libmpi.so") || strstr(object->dlpi_name, "/libmpich.so")) {
-    paths[paths[0] != NULL] = object->dlpi_name;
-  }
-  return 0;
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
-bool hpcr_host_is_ambiguous(const char *paths[2]) {
-  paths[0] = paths[1] = NULL;
-  dl_iterate_phdr(note_mpi_library, (void *)paths);
-  return paths[1] != NULL;
+typedef struct {
+  const char *expected;
+  const char *stranger;
+} library_search;
+
+static int check_library(struct dl_phdr_info *object, size_t size, void *state) {
+  (void)size;
+  library_search *search = state;
+  const char *path = object->dlpi_name;
+  if (!strstr(path, "/libmpi.so") && !strstr(path, "/libmpich.so") &&
+      !strstr(path, "/libmpi_abi.so"))
+    return 0;
+  if (!search->expected) search->expected = path;
+  if (!is_same_file(path, search->expected)) search->stranger = path;
+  return search->stranger != NULL;
+}
+
+const char *hpcr_host_stranger(const char **expected) {
+  library_search search = {*expected, NULL};
+  dl_iterate_phdr(check_library, &search);
+  *expected = search.expected;
+  return search.stranger;
 }
 
 bool hpcr_host_is_gpu_aware(void) {

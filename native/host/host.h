@@ -28,14 +28,21 @@ extern hpcr_mpi_functions hpcr_host;
  * They call the PMPI_ names, which lead back here. */
 extern hpcr_mpi_functions hpcr_tool;
 
-/* Set while a call that was left to the host runs, since the host calls PMPI_ names itself. */
-extern HPCR_THREAD_LOCAL bool hpcr_inside_host;
+extern uintptr_t hpcr_host_code_begin;
+extern uintptr_t hpcr_host_code_bytes;
 
-/* Fills both tables. Any thread may call it, any number of times. */
+/* The host calls our names itself, for MPI-IO say. A flag would not do to tell: an error handler
+ * that throws would leave it set on one rank. */
+static inline bool hpcr_is_host_code(const void *address) {
+  return (uintptr_t)address - hpcr_host_code_begin < hpcr_host_code_bytes;
+}
+
+/* Fills in all of the above. Any thread may call it, any number of times. */
 void hpcr_host_bind(void);
 
-/* If two MPI libraries are loaded, names them and returns true. */
-bool hpcr_host_is_ambiguous(const char *paths[2]);
+/* A loaded MPI library that is not the file `*expected`, or NULL. If `*expected` is NULL, it
+ * becomes the first MPI library found. */
+const char *hpcr_host_stranger(const char **expected);
 
 bool hpcr_host_is_gpu_aware(void);
 

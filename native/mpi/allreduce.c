@@ -17,11 +17,8 @@ static inline uint64_t take_long_wait(void) {
 
 __attribute__((noinline)) static int leave_to_host(const hpcr_allreduce_args *args,
                                                    forward_fn forward, hpcr_path reason) {
-  if (hpcr_inside_host) return forward(args);
   const uint64_t begun = hpcr_now_ns() - take_long_wait();
-  hpcr_inside_host = true;
   const int status = forward(args);
-  hpcr_inside_host = false;
   const uint64_t ns = hpcr_now_ns() - begun;
   /* Only a call that succeeded is known to have a valid datatype. */
   MPI_Count size = 0;
@@ -34,8 +31,7 @@ __attribute__((noinline)) static int leave_to_host(const hpcr_allreduce_args *ar
 HPCR_INLINE int serve(const hpcr_allreduce_args *args, forward_fn forward) {
   const hpcr_timer timer = hpcr_timer_start(args->count >= ALWAYS_TIMED_COUNT);
   size_t bytes = 0;
-  const hpcr_path path =
-      HPCR_UNLIKELY(hpcr_inside_host) ? HPCR_PATH_DISABLED : hpcr_allreduce(args, &bytes);
+  const hpcr_path path = hpcr_allreduce(args, &bytes);
   if (HPCR_UNLIKELY(!hpcr_path_is_ours(path))) {
     const hpcr_allreduce_args in_memory = *args;
     return leave_to_host(&in_memory, forward, path);

@@ -27,21 +27,21 @@ static void find_entry(void) {
 }
 
 /* hpcrun checks a binary before the launch, but cannot see what a script will start. */
-static void refuse_two_mpis(void) {
-  const char *paths[2];
-  if (!hpcr_host_is_ambiguous(paths)) return;
-  snprintf(
-      entry->refusal, sizeof entry->refusal,
-      "the program was built for another MPI than the one it was launched with: both %s and %s "
-      "are loaded. Choose the program's MPI with --mpi.",
-      paths[0], paths[1]);
+static void refuse_another_mpi(void) {
+  const char *expected = board_was_named ? getenv("HPCR_MPI_LIBRARY") : NULL;
+  const char *stranger = hpcr_host_stranger(&expected);
+  if (!stranger) return;
+  snprintf(entry->refusal, sizeof entry->refusal,
+           "the program uses another MPI (%s) than the one it was launched with (%s). Choose its "
+           "MPI with --mpi, or check LD_LIBRARY_PATH.",
+           stranger, expected);
   if (!board) fprintf(stderr, "hpcrun: %s\n", entry->refusal);
   _exit(1);
 }
 
 static void before_init(void) {
   find_entry();
-  refuse_two_mpis();
+  refuse_another_mpi();
   hpcr_drop_preload();
   entry->phase = HPCR_IN_INIT;
   entry->inits++;
@@ -62,7 +62,7 @@ static void after_init(void) {
   mpi_begun_ns = hpcr_now_ns();
 }
 
-/* A host's MPI_Init may call PMPI_Init_thread, and a program may call either twice in error. */
+/* A second call is the program's error, which the host reports. */
 static bool is_first_init(void) {
   static atomic_flag seen = ATOMIC_FLAG_INIT;
   return !atomic_flag_test_and_set(&seen);

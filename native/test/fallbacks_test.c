@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <setjmp.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -102,6 +103,48 @@ static void errors(void) {
   check_as_host(HPCR_PATH_DATATYPE, in, out, 2, derived, MPI_SUM, world);
   MPI_Type_free(&derived);
   MPI_Comm_set_errhandler(world, MPI_ERRORS_ARE_FATAL);
+}
+
+static jmp_buf escape;
+
+static void jump_out(MPI_Comm *comm, int *code, ...) {
+  (void)comm, (void)code;
+  longjmp(escape, 1);
+}
+
+/* As a handler that throws does, on one rank only. */
+static void handler_that_never_returns(void) {
+  static float values[2];
+  MPI_Errhandler handler;
+  MPI_Comm_create_errhandler(jump_out, &handler);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+  if (setjmp(escape) == 0) {
+    if (world_rank == 0) MPI_Allreduce(values, values + 1, 1, MPI_FLOAT, MPI_BAND, MPI_COMM_SELF);
+    CHECK(world_rank != 0, "the handler did not run");
+  }
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+  MPI_Errhandler_free(&handler);
+  check_still_ours();
+}
+
+#ifdef MPICH /* whose MPI-IO calls MPI_Allreduce from inside its own library */
+static void hosts_own_calls(void) {
+  static hpcr_counters before;
+  MPI_File file;
+  memcpy(&before, hpcr_own_counters(), sizeof before);
+  const int status =
+      MPI_File_open(MPI_COMM_WORLD, "/dev/null", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+  if (status == MPI_SUCCESS) MPI_File_close(&file);
+  CHECK(memcmp((const void *)&before, (const void *)hpcr_own_counters(), sizeof before) == 0,
+        "they were counted");
+}
+#endif
+
+static void reentry(void) {
+#ifdef MPICH
+  hosts_own_calls();
+#endif
+  handler_that_never_returns();
 }
 
 /* The runtime is loaded late and on one rank, whose buffer alone is on the device. */
@@ -204,6 +247,7 @@ int main(int argc, char **argv) {
   const scenario scenarios[] = {
       {"other_ops", other_ops},
       {"errors", errors},
+      {"reentry", reentry},
       {"device_buffer", device_buffer},
       {"no_shared_memory", no_shared_memory},
       {"several_nodes", several_nodes},

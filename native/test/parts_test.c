@@ -1,4 +1,5 @@
 /* The parts that need no MPI. */
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -108,11 +109,30 @@ static void a_zombie_does_not_live(void) {
   CHECK(!hpcr_process_lives(child), "reaped");
 }
 
+static void *outlive_main(void *main_thread) {
+  pthread_join(*(pthread_t *)main_thread, NULL);
+  usleep(50000);
+  _exit(hpcr_process_lives(getpid()) ? 0 : 1);
+}
+
+static void a_process_outlives_its_main_thread(void) {
+  static pthread_t main_thread;
+  int status = 0;
+  if (fork() == 0) {
+    pthread_t worker;
+    main_thread = pthread_self();
+    pthread_create(&worker, NULL, outlive_main, &main_thread);
+    pthread_exit(NULL);
+  }
+  CHECK(wait(&status) > 0 && status == 0, "it was taken for dead");
+}
+
 int main(void) {
   quota_is_the_tightest_ancestors();
   race_goes_by_best_times();
   segments_are_private_and_nameless();
   a_file_size_limit_is_an_error_not_a_signal();
   a_zombie_does_not_live();
+  a_process_outlives_its_main_thread();
   return 0;
 }

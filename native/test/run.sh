@@ -49,6 +49,7 @@ for ranks in 2 3; do
   job "$ranks" - fallbacks other_ops errors device_buffer no_shared_memory several_nodes large_count_form
   job "$ranks" "$forcing=single_copy" fallbacks single_copy_denied
 done
+job 2 - fallbacks reentry
 job 2 - communicators threads
 job 2 - fallbacks sessions
 

@@ -26,7 +26,7 @@ $(BUILD)/kernels_test: $(simde_object) \
 	@$(link) $^ -o $@ -lm
 
 $(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process.c shm/segment.c)
-	@$(link) $^ -o $@
+	@$(link) $^ -o $@ -lpthread
 
 $(BUILD)/libcuda.so.1: $(call objects_of,test/fake_cuda.c)
 	@$(link) -shared -Wl,-soname,libcuda.so.1 $^ -o $@
