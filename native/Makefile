@@ -66,7 +66,7 @@ $(BUILD)/hpcr-rank: $(call objects_of,rank/rank.c base/settings.c $(board_source
 	@echo "link $(@F)"
 	@$(link) $^ -o $@
 
-$(BUILD)/hpcr-job: $(call objects_of,rank/job.c rank/report.c base/process.c $(board_sources))
+$(BUILD)/hpcr-job: $(call objects_of,rank/job.c rank/cleanup.c rank/report.c base/process.c $(board_sources))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@
 

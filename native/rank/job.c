@@ -3,7 +3,6 @@
  * The parent of the launcher. It owns the board, ends the job when told to, when hpcrun goes, or
  * when the launcher overlooks a failure, and finally writes the board as JSON to descriptor 3.
  * Unless STDIN_FD is 0, the job's input moves there for hpcr-rank, and the launcher gets none. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/process.h"
+#include "rank/cleanup.h"
 #include "rank/report.h"
 #include "rank/status.h"
 
@@ -78,9 +77,13 @@ static void signal_ranks(const hpcr_board *board, int number) {
   }
 }
 
-static void handle(job *running, int number) {
-  if (number == SIGTERM || number == SIGINT || number == SIGHUP || number == SIGQUIT) {
+/* A signal to the process group comes directly and again from hpcrun, so only the second is passed
+ * on. */
+static void handle(job *running, int number, pid_t sender) {
+  if (number == SIGTERM || number == SIGINT || number == SIGQUIT) {
     stop(running);
+  } else if ((number == SIGUSR1 || number == SIGUSR2) && sender == getppid()) {
+    signal_ranks(running->board, number);
   } else if (number == SIGTSTP) {
     signal_ranks(running->board, SIGSTOP);
     raise(SIGSTOP);
@@ -103,31 +106,14 @@ static void enforce_deadlines(job *running) {
 static int supervise(job *running, const sigset_t *signals) {
   const struct timespec interval = hpcr_duration(CHECK_EVERY);
   for (;;) {
-    handle(running, sigtimedwait(signals, NULL, &interval));
+    siginfo_t details = {0};
+    const int number = sigtimedwait(signals, &details, &interval);
+    handle(running, number, details.si_pid);
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
       if (ended == running->launcher) return hpcr_shell_status(status);
     }
     enforce_deadlines(running);
-  }
-}
-
-static int kill_children(void) {
-  DIR *processes = opendir("/proc");
-  if (!processes) return 0;
-  int killed = 0;
-  for (const struct dirent *file = readdir(processes); file; file = readdir(processes)) {
-    const pid_t pid = (pid_t)strtol(file->d_name, NULL, 10);
-    if (pid > 0 && hpcr_process_parent(pid) == getpid() && kill(pid, SIGKILL) == 0) killed++;
-  }
-  closedir(processes);
-  return killed;
-}
-
-/* Orphans of the job become our children, one generation after another. */
-static void kill_descendants(void) {
-  for (int killed = kill_children(); killed > 0; killed = kill_children()) {
-    while (killed-- > 0) wait(NULL);
   }
 }
 
@@ -145,6 +131,7 @@ int main(int argc, char **argv) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+  const time_t begun = time(NULL);
   job running = {.board = hpcr_board_create((int)strtol(argv[RANKS], NULL, 10))};
   if (running.board)
     running.launcher =
@@ -156,7 +143,10 @@ int main(int argc, char **argv) {
   }
   const int status = supervise(&running, &all);
   /* What a successful job left running, such as a daemon, it left on purpose. */
-  if (status != 0 || running.stopped_ns) kill_descendants();
+  if (status != 0 || running.stopped_ns || is_doomed(running.board)) {
+    hpcr_kill_descendants();
+    hpcr_remove_mpich_files(begun);
+  }
   hpcr_write_report(report, running.board, status, running.stopped_ns);
   return fclose(report) == 0 ? 0 : 2;
 }

@@ -34,7 +34,8 @@ static void decode(char *word) {
   *to = '\0';
 }
 
-/* Variables meant for the ranks come under a prefix, so that they do not act on the launcher. */
+/* Variables meant for the ranks come encoded under a prefix, so that they do not act on the
+ * launcher. */
 static void set_exported_variables(void) {
   static const char prefix[] = "HPCR_EXPORT_";
   for (size_t i = 0; environ[i];) {
@@ -42,6 +43,7 @@ static void set_exported_variables(void) {
     char *equals = prefixed ? strchr(prefixed, '=') : NULL;
     if (equals) {
       *equals = '\0';
+      decode(equals + 1);
       unsetenv(prefixed);
       setenv(prefixed + strlen(prefix), equals + 1, 1);
     } else {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { errorCode, Interruption, messageOf, Refusal } from '../base/errors.ts';
 import { catchInterruptions, currentInterruption } from '../base/interrupt.ts';
+import { rawArguments } from '../base/raw-text.ts';
 import { complain } from '../base/terminal.ts';
 import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
@@ -61,4 +62,4 @@ async function main(args: string[]): Promise<void> {
   }
 }
 
-void main(process.argv.slice(2));
+void main(rawArguments());

@@ -1,4 +1,5 @@
 // A job as a launcher's command line.
+import { bytesOf, rawVariables } from '../base/raw-text.ts';
 import { settingsAsEnvironment } from '../settings/resolve.ts';
 import type { Family } from '../toolchain/mpi-probe.ts';
 import { type Binding, isOversubscribed, type Job } from './job.ts';
@@ -25,8 +26,10 @@ const openMpi: Dialect = {
     return [
       ...(process.getuid?.() === 0 ? ['--allow-run-as-root'] : []),
       // Naming the slots keeps the job on this host, and hides any overload from Open MPI.
+      // Spare slots are for MPI_Comm_spawn.
       '--host',
-      `localhost:${job.ranks}`,
+      `localhost:${Math.max(job.ranks, job.cpu.cores)}`,
+      ...(job.oversubscribe ? ['--oversubscribe'] : []),
       ...(isOversubscribed(job) ? ['--mca', 'mpi_yield_when_idle', '1'] : []),
       ...(place ? ['--bind-to', place === 'none' ? place : `${place}:overload-allowed`] : []),
     ];
@@ -47,12 +50,14 @@ const hydra: Dialect = {
 
 const DIALECTS: Record<Family, Dialect> = { openmpi: openMpi, mpich: hydra };
 
+function percentEncode(character: string): string {
+  return bytesOf(character).toString('hex').replace(/../g, '%$&');
+}
+
 /** Launchers split at a bare `:` and read some words as their own; hpcr-rank decodes this. */
 export function encodeArgument(text: string): string {
   if (text === '') return '%';
-  return text.replace(/^-|[^\w./=+,@-]/gu, (character) =>
-    Buffer.from(character).toString('hex').replace(/../g, '%$&'),
-  );
+  return text.replace(/^-|[^\w./=+,@-]/gu, percentEncode);
 }
 
 /** The launcher's own default, except where that would pin ranks or their threads onto one another. */
@@ -76,8 +81,10 @@ export function composeLaunch(job: Job): Launch {
     ...job.command,
   ];
   const rankEnv = {
+    ...rawVariables(),
     ...job.env,
     ...settingsAsEnvironment(job.settings),
+    HPCR_MPI_LIBRARY: job.engine.library,
     HPCR_OVERSUBSCRIBED: isOversubscribed(job) ? '1' : '0',
   };
   return {
@@ -92,7 +99,10 @@ export function composeLaunch(job: Job): Launch {
       ...rankArgs.map(encodeArgument),
     ],
     env: Object.fromEntries(
-      Object.entries(rankEnv).map(([name, value]) => [`HPCR_EXPORT_${name}`, value]),
+      Object.entries(rankEnv).map(([name, value]) => [
+        `HPCR_EXPORT_${name}`,
+        value.replace(/[%\udc80-\udcff]/gu, percentEncode),
+      ]),
     ),
   };
 }

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { messageOf, Refusal } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
-import { currentInterruption, interrupted } from '../base/interrupt.ts';
+import { currentInterruption, FORWARDED_SIGNALS, interrupted } from '../base/interrupt.ts';
 import { formatSeconds } from '../base/units.ts';
 import { composeLaunch } from './command-line.ts';
 import { fitIntoDevShm } from './dev-shm.ts';
@@ -82,6 +82,8 @@ export async function launch(job: Job, onLine?: (line: string) => void): Promise
       ? undefined
       : AbortSignal.timeout(Math.ceil(job.timeoutSeconds * 1000));
   for (const signal of [interrupted, timeLimit]) signal?.addEventListener('abort', stop);
+  const forward = (signal: NodeJS.Signals): void => void supervisor.kill(signal);
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   try {
     const report = await awaitReport(supervisor);
     const seconds = (performance.now() - begun) / 1000;
@@ -93,6 +95,7 @@ export async function launch(job: Job, onLine?: (line: string) => void): Promise
     };
   } finally {
     for (const signal of [interrupted, timeLimit]) signal?.removeEventListener('abort', stop);
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
     if (supervisor.stdin) process.stdin.destroy();
   }
 }

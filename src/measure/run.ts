@@ -37,7 +37,8 @@ export async function runProgram(
   storeRecord({
     ...common,
     kind: 'run',
-    command: [name, ...args],
+    // JSON tools reject the lone surrogates that stand for raw bytes.
+    command: [name, ...args].map((word) => Buffer.from(word).toString()),
     counted_ranks: counted.length,
     mpi_seconds: allFinalized ? counted.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
     calls,

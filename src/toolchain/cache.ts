@@ -14,10 +14,10 @@ import {
   accessSync,
   constants,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, Refusal } from '../base/errors.ts';
-import { ancestry, attempt, statOf } from '../base/files.ts';
+import { ancestry, attempt, readText, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
 import { notice } from '../base/terminal.ts';
 
@@ -32,12 +32,25 @@ export function digest(...parts: readonly (string | Uint8Array)[]): string {
   return hash.digest('hex').slice(0, 24);
 }
 
+/** Many systems give each user a group of the same name with nobody else in it. */
+function isOwnGroup(gid: number): boolean {
+  const name = attempt(() => userInfo().username);
+  return readText('/etc/group')
+    .split('\n')
+    .some((line) => line.startsWith(`${name}:`) && line.endsWith(`:${gid}:`));
+}
+
 /** Whoever can write an ancestor can put another folder in the cache's place. */
 function requireSafeAncestors(path: string): void {
+  // In a user namespace the administrator's folders show another id than 0.
+  const trusted = [uid, 0, statSync('/').uid];
   for (const folder of ancestry(dirname(path))) {
-    const { mode } = statSync(folder);
-    if (mode & constants.S_IWOTH && !(mode & STICKY))
-      throw new Error(`anyone may write to ${folder}`);
+    const { mode, uid: owner, gid } = statSync(folder);
+    if (!trusted.includes(owner)) throw new Error(`${folder} belongs to another user`);
+    if (mode & STICKY) continue;
+    if (mode & constants.S_IWOTH) throw new Error(`anyone may write to ${folder}`);
+    if (mode & constants.S_IWGRP && gid !== 0 && !isOwnGroup(gid))
+      throw new Error(`a group may write to ${folder}`);
   }
 }
 

@@ -1,5 +1,5 @@
 // Compiling users' programs against an MPI, as its wrapper compiler would.
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { interrupted } from '../base/interrupt.ts';
 import { type Mpi, wrapperLineFor } from './mpi-probe.ts';
@@ -90,6 +90,12 @@ export async function planCompilation(
       '-lm',
     ],
   };
+}
+
+/** Fortran's module files would otherwise land in the working directory. */
+export function moduleFlags({ language, command }: Compilation, folder: string): string[] {
+  const applies = language === 'fortran' && /gfortran|flang/.test(basename(command[0]));
+  return applies && !command.some((word) => word.startsWith('-J')) ? [`-J${folder}`] : [];
 }
 
 export function stopsBeforeLinking(args: readonly string[]): boolean {

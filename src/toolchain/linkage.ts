@@ -16,13 +16,18 @@ export interface Linkage {
   isStatic: boolean;
 }
 
+/** MPI 5's standard interface: a second library beside an MPI's own, with other handle values. */
+export function usesStandardAbi({ soname }: LinkedMpi): boolean {
+  return soname.startsWith('libmpi_abi');
+}
+
 export function isElf(path: string): boolean {
   return readHead(path, 4) === '\u007fELF';
 }
 
 export function parseLdd(output: string): LinkedMpi | undefined {
   const [, soname, place = ''] =
-    /^\s*(libmpi(?:ch)?\.so[.\d]*) => (.*?)(?: \(0x\w+\))?$/m.exec(output) ?? [];
+    /^\s*(libmpi(?:ch|_abi)?\.so[.\d]*) => (.*?)(?: \(0x\w+\))?$/m.exec(output) ?? [];
   if (!soname) return undefined;
   return { soname, path: place === 'not found' ? undefined : place };
 }

@@ -1,9 +1,9 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
 import { installHint } from './install-hint.ts';
-import type { LinkedMpi } from './linkage.ts';
+import { type LinkedMpi, usesStandardAbi } from './linkage.ts';
 import { describeMpi, type Family, type Mpi, probeMpi, UnusableMpi } from './mpi-probe.ts';
 import { findWrappers, wrappersAt, wrappersNear } from './mpi-search.ts';
 
@@ -28,6 +28,7 @@ function parseRequest(text: string | undefined): Request {
 }
 
 function provides(mpi: Mpi, linked: LinkedMpi): boolean {
+  if (linked.path && usesStandardAbi(linked)) return dirname(mpi.library) === dirname(linked.path);
   return linked.path
     ? mpi.library === linked.path
     : `${basename(mpi.library)}.`.startsWith(`${linked.soname}.`);

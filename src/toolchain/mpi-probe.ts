@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { split } from 'shlex';
 import { Refusal } from '../base/errors.ts';
 import { findCommand, realPath } from '../base/files.ts';
+import { valuesOf } from './flags.ts';
 import { recall, remember, stampsOf } from './memo.ts';
 import { type CommandLine, capture, findCompiler, LANGUAGES, type Language } from './tools.ts';
 
@@ -49,10 +50,6 @@ export function parseWrapperLine(text: string): WrapperLine {
   // Some wrappers count on a module having set LD_LIBRARY_PATH.
   line.linkFlags.push(...valuesOf('-L', line.linkFlags).map((folder) => `-Wl,-rpath,${folder}`));
   return line;
-}
-
-function valuesOf(flag: string, words: readonly string[]): string[] {
-  return words.filter((word) => word.startsWith(flag)).map((word) => word.slice(flag.length));
 }
 
 async function askWrapper(wrapper: string): Promise<WrapperLine> {

@@ -1,48 +1,14 @@
 // Users' programs, built once and rebuilt when a source, a header, a flag or the toolchain changes.
 import { randomUUID } from 'node:crypto';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { join, parse } from 'node:path';
 import { cpuInfoField } from '../base/cpu.ts';
 import { notice } from '../base/terminal.ts';
 import { cacheFolder, digest, isComplete, publish, sweep, withScratch } from './cache.ts';
-import { type Compilation, compile, inputsAmong, planCompilation } from './compile.ts';
+import { type Compilation, compile, inputsAmong, moduleFlags, planCompilation } from './compile.ts';
+import { findDependencies } from './dependencies.ts';
 import { areCurrent, recall, remember, stampsOf } from './memo.ts';
 import { describeMpi, type Mpi } from './mpi-probe.ts';
-import { capture, type Language } from './tools.ts';
-
-/** The prerequisites in a compiler's make rules, where a backslash escapes a space or a newline. */
-export function parseDependencies(rules: string): string[] {
-  return rules
-    .replaceAll('\\\n', ' ')
-    .split('\n')
-    .flatMap((rule) => /:(?:\s|$)(.*)/.exec(rule)?.[1]?.match(/(?:\\[ \t]|\S)+/g) ?? [])
-    .map((word) => word.replace(/\\([ \t#])/g, '$1').replaceAll('$$', '$'));
-}
-
-/** Fortran's module files would otherwise land in the working directory. */
-function moduleFlags({ language, command }: Compilation, scratch: string): string[] {
-  const applies = language === 'fortran' && /gfortran|flang/.test(basename(command[0]));
-  return applies && !command.some((word) => word.startsWith('-J')) ? [`-J${scratch}`] : [];
-}
-
-/** A pass of its own, because gfortran lists dependencies only with -cpp, which can change a source. */
-async function findDependencies(
-  compilation: Compilation,
-  scratch: string,
-): Promise<string[] | undefined> {
-  const preprocess = compilation.language === 'fortran' ? ['-cpp'] : [];
-  const listing = await capture([
-    ...compilation.command,
-    ...moduleFlags(compilation, scratch),
-    ...preprocess,
-    '-M',
-  ]);
-  if (!listing.ok) return undefined;
-  const files = [
-    ...parseDependencies(listing.stdout),
-    ...inputsAmong(compilation.command.slice(1)),
-  ];
-  return files.map((file) => resolve(file)).filter((file) => dirname(file) !== scratch);
-}
+import type { Language } from './tools.ts';
 
 function questionFor(mpi: Mpi, compilation: Compilation): string {
   const searchPaths = ['CPATH', 'C_INCLUDE_PATH', 'CPLUS_INCLUDE_PATH', 'LIBRARY_PATH'].map(

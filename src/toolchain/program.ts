@@ -4,7 +4,7 @@ import { Refusal } from '../base/errors.ts';
 import { findCommand, pathFolders, statOf } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
 import { languageOf } from './compile.ts';
-import { isElf, linkageOf } from './linkage.ts';
+import { isElf, linkageOf, usesStandardAbi } from './linkage.ts';
 import { chooseMpi } from './mpi-choice.ts';
 import type { Mpi } from './mpi-probe.ts';
 import { buildCached } from './program-cache.ts';
@@ -41,6 +41,12 @@ async function prepareBinary(
       .filter(Boolean)
       .join(delimiter);
     return { path, mpi, env: { LD_LIBRARY_PATH }, isPreloadable: true };
+  }
+  if (linked && usesStandardAbi(linked)) {
+    notice(
+      `${path} uses ${linked.soname}, so it runs unaccelerated and uncounted; build it with mpicc to change that`,
+    );
+    return { path, mpi, env: {}, isPreloadable: false };
   }
   if (isStatic)
     notice(

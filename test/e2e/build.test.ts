@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  chownSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -9,7 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { expectRefusal, outputMatching, Workspace } from './workspace.ts';
+import { expectRefusal, IS_ROOT, outputMatching, Workspace } from './workspace.ts';
 
 describe('building programs', () => {
   test('a source is rebuilt when a header or a flag changes, and only then', async () => {
@@ -33,6 +34,36 @@ describe('building programs', () => {
     utimesSync(header, atime, mtime);
     expect(await run()).toEqual(['2', true]);
     expect(await run({ CFLAGS: '-O0' })).toEqual(['2', true]);
+  });
+
+  test('it is rebuilt under -MMD, for a header that hides another, and for a linked file', async () => {
+    const work = new Workspace();
+    mkdirSync(join(work.path, 'inc'));
+    work.write(
+      'say.c',
+      '#include <stdio.h>\n#include "v.h"\nint f(void), g(void);\nint main(void) { printf("%d%d%d", V, f(), g()); }\n',
+    );
+    const define = async (name: string, value: number) => {
+      work.write(`${name}.c`, `int ${name}(void) { return ${value}; }\n`);
+      await work.succeed(['build', '-c', `${name}.c`]);
+      if (name === 'g') await work.exec('ar', ['r', 'libg.a', 'g.o']);
+    };
+    const env = { CFLAGS: '-MMD -MP -I inc', LDLIBS: 'f.o -L. -lg' };
+    const output = async () =>
+      (await work.exec((await work.succeed(['build', 'say.c'], { env })).stdout, [])).stdout;
+    work.write('inc/v.h', '#define V 1\n');
+    await define('f', 1);
+    await define('g', 1);
+    expect(await output()).toBe('111');
+    expect((await work.succeed(['build', 'say.c'], { env })).stderr).toBe('');
+    work.write('inc/v.h', '#define V 2\n');
+    expect(await output()).toBe('211');
+    work.write('v.h', '#define V 3\n');
+    expect(await output()).toBe('311');
+    await define('f', 2);
+    expect(await output()).toBe('321');
+    await define('g', 2);
+    expect(await output()).toBe('322');
   });
 
   test("Fortran's include files are tracked", async () => {
@@ -120,5 +151,15 @@ describe('the cache', () => {
 
     chmodSync(own, 0o770);
     expectRefusal(await build(), 2, /other users may write/);
+  });
+
+  test.runIf(IS_ROOT).each([
+    [4242, 0, 0o755, /belongs to another user/],
+    [0, 4242, 0o775, /a group may write/],
+  ])('is refused below a folder of user %i and group %i', async (owner, group, mode, message) => {
+    const work = new Workspace();
+    chownSync(work.path, owner, group);
+    chmodSync(work.path, mode);
+    expectRefusal(await work.hpcrun(['build'], { env: { HPCR_CACHE_DIR: work.path } }), 2, message);
   });
 });

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { isRunning, MPIS, outputMatching, Workspace } from './workspace.ts';
 
@@ -87,6 +87,32 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
     job.kill(signal);
     expect((await job).exitCode).toBe(status);
     expect(pids.filter(isRunning)).toEqual([]);
+  });
+
+  test('SIGUSR1 and SIGUSR2 reach each rank once, and SIGHUP without a terminal is ignored', async () => {
+    const job = start('./behave', 'hang');
+    await hanging(job);
+    const heard = outputMatching(job.stdout, /(got USR\d\n){4}/);
+    for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const) job.kill(signal);
+    await heard;
+    job.kill('SIGQUIT');
+    const { stdout, stderr, exitCode } = await job;
+    expect(stdout.match(/USR\d/g)?.toSorted()).toEqual(['USR1', 'USR1', 'USR2', 'USR2']);
+    expect(stderr).not.toContain('Debugger');
+    expect(exitCode).toBe(131);
+  });
+
+  test("removes MPICH's abandoned files from /dev/shm, but none that is in use", async () => {
+    const [abandoned, busy] = ['abandoned', 'busy'].map(
+      (name) => `/dev/shm/mpich_shm_${name}_${process.pid}`,
+    );
+    const script = work.write('litter.sh', `#!/bin/sh\ntouch ${abandoned} ${busy}\nexit 1\n`);
+    const holder = openSync(busy, 'w');
+    await start(script);
+    const remaining = [abandoned, busy].filter(existsSync);
+    closeSync(holder);
+    for (const path of remaining) rmSync(path);
+    expect(remaining).toEqual([busy]);
   });
 
   test('killing hpcrun outright leaves no rank either', async () => {

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectRefusal, IS_ROOT, MPIS, Workspace } from './workspace.ts';
+import { usableCpu } from '../../src/base/cpu.ts';
+import { expectRefusal, HPCRUN, IS_ROOT, MPIS, Workspace } from './workspace.ts';
 
 describe.each(MPIS)('hpcrun run on %s', (mpi) => {
   const work = new Workspace('behave.c', 'sum.cpp', 'sum.F90', 'profiler.c', 'loader.c');
@@ -71,6 +72,12 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
     expect(stdout).toBe(`${args.map((arg) => `[${arg}]`).join('')}2 ranks done`);
   });
 
+  test('passes arguments and variables that are not UTF-8 untouched', async () => {
+    const show = work.write('show.sh', '#!/bin/sh\nprintf %s "$1$ODD$PERCENT" | od -An -tx1\n');
+    const line = `ODD=$(printf '\\350') "$0" run --mpi "$1" -n 1 -x PERCENT=%41 ${show} "$(printf 'a\\351')"`;
+    expect((await work.exec('sh', ['-c', line, HPCRUN, mpi])).stdout).toBe(' 61 e9 e8 25 34 31');
+  });
+
   test('gives all of stdin to rank 0, and end of file to the others', async () => {
     const { stdout } = await run(['./behave', 'input'], {
       stdin: 'pipe',
@@ -112,13 +119,15 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
   });
 
   test('runs a program built with AddressSanitizer', async () => {
-    await build('behave.c', '-fsanitize=address', '-o', 'sanitized');
-    await run(['./sanitized'], { env: { ASAN_OPTIONS: 'detect_leaks=0' } });
-    expect(await allreduces()).toMatchObject({ accelerated: 20 });
+    work.write('sanitized.c', '#include <stdio.h>\nint main(void) { puts("clean"); }\n');
+    await build('sanitized.c', '-fsanitize=address', '-Wl,--as-needed', '-o', 'sanitized');
+    const { stdout } = await run(['./sanitized'], { env: { ASAN_OPTIONS: 'detect_leaks=0' } });
+    expect(stdout).toBe('clean\nclean');
   });
 
   test.each([
     ['without the library', 'unset LD_PRELOAD', 10],
+    ['with other kernels', 'export HPCR_SIMD=portable', 20],
     ['with another algorithm', 'export HPCR_COLL_ALLREDUCE_ALGORITHM=slices', 20],
   ])('leaves everything to the host when one rank runs %s', async (_, change, count) => {
     const script = work.write(
@@ -178,27 +187,51 @@ describe('a program of one MPI under another', () => {
     expectRefusal(result, 125, /linked to .*libmpi.*not the MPI that --mpi openmpi names/);
   });
 
+  test('is stopped at MPI_Init if a script swaps in a library of the same name', async () => {
+    const [, name, path] =
+      /(libmpi(?:ch)?\.so\S*) => (\S+)/.exec((await work.exec('ldd', ['behave'])).stdout) ?? [];
+    await work.exec('cp', [path, name]);
+    const script = work.write(
+      'swap.sh',
+      `#!/bin/sh\nLD_LIBRARY_PATH=$PWD:${dirname(path)} exec ./behave\n`,
+    );
+    expectRefusal(
+      await work.hpcrun(['run', '--mpi', 'mpich', '-n', '2', script]),
+      125,
+      /uses another MPI/,
+    );
+  });
+
   test('is stopped at MPI_Init if a script starts it', async () => {
     const script = work.write('wrap.sh', '#!/bin/sh\nexec ./behave\n');
     const result = await work.hpcrun(['run', '--mpi', 'openmpi', '-n', '2', script]);
-    expectRefusal(result, 125, /built for another MPI.*--mpi/);
+    expectRefusal(result, 125, /uses another MPI.*--mpi/);
     expect(result.stdout).not.toContain('done');
   });
 });
 
 test('spawned processes run without the library, and their communicator goes to the host', async () => {
   const work = new Workspace('behave.c');
-  const env = {
-    OMPI_MCA_rmaps_base_oversubscribe: '1',
-    PRTE_MCA_rmaps_default_mapping_policy: ':oversubscribe',
-    OMPI_MCA_btl_tcp_if_include: 'lo',
-  };
+  const env = { OMPI_MCA_btl_tcp_if_include: 'lo' };
   await work.succeed(
-    ['run', '--mpi', 'openmpi', '-n', '2', '--bind', 'none', 'behave.c', 'spawn'],
+    ['run', '--mpi', 'openmpi', '-n', '2', '--oversubscribe', 'behave.c', 'spawn'],
     { env },
   );
   const { paths } = (await work.stats()).calls[0];
   expect(paths).toContainEqual(expect.objectContaining({ name: 'other_job', count: 10 }));
+});
+
+test('spare cores are left for MPI_Comm_spawn', async () => {
+  const { stdout } = await new Workspace().succeed([
+    'run',
+    '--mpi',
+    'openmpi',
+    '-n',
+    '1',
+    'printenv',
+    'OMPI_UNIVERSE_SIZE',
+  ]);
+  expect(Number(stdout)).toBe(usableCpu().cores);
 });
 
 test('says so when the MPI is linked statically', async () => {

@@ -18,6 +18,7 @@ test('defaults follow the type', () => {
 
 test("MPI's own names are understood", () => {
   expect(plan({ type: 'MPI_INT', op: 'MPI_MAX' })).toMatchObject({ type: 'int32', op: 'max' });
+  expect(plan({ type: 'MPI_C_BOOL' }).type).toBe('bool');
   expect(plan({ type: 'MPI_UINT64_T' }).type).toBe('uint64');
 });
 

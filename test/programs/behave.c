@@ -28,11 +28,17 @@ static void count_input(void) {
   printf("rank %d read %zu\n", rank, total);
 }
 
+static void note_signal(int number) {
+  if (write(STDOUT_FILENO, number == SIGUSR1 ? "got USR1\n" : "got USR2\n", 9) < 0) _exit(1);
+}
+
 static void hang(void) {
+  signal(SIGUSR1, note_signal);
+  signal(SIGUSR2, note_signal);
   signal(SIGTERM, SIG_IGN);
   printf("pid %d\n", (int)getpid());
   fflush(stdout);
-  if (rank == 1) sleep(150);
+  for (int i = 0; rank == 1 && i < 150; i++) sleep(1);
 }
 
 static void join_spawned(MPI_Comm bridge, int is_child) {
@@ -71,6 +77,7 @@ int main(int argc, char **argv) {
   }
 
   sum_ranks(MPI_COMM_WORLD, 5);
+  MPI_Barrier(MPI_COMM_WORLD); /* so that every rank has counted them */
   if (rank == 1) misbehave(mode, number);
   if (!strcmp(mode, "input")) count_input();
   if (!strcmp(mode, "hang")) hang();

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { inputsAmong, leadingLanguage } from '../../src/toolchain/compile.ts';
-import { parseLdd } from '../../src/toolchain/linkage.ts';
+import { parseLdd, usesStandardAbi } from '../../src/toolchain/linkage.ts';
 import { identify, parseWrapperLine } from '../../src/toolchain/mpi-probe.ts';
-import { parseDependencies } from '../../src/toolchain/program-cache.ts';
+import { parseDependencies } from '../../src/toolchain/dependencies.ts';
 
 test("a wrapper's line splits into compile and link flags, and gains a run path", () => {
   expect(
@@ -39,6 +39,7 @@ test("ldd's output names the MPI, not its bindings", () => {
     soname: 'libmpich.so.12',
     path: undefined,
   });
+  expect(parseLdd('\tlibmpi_abi.so.0 => /m/libmpi_abi.so.0 (0x1)\n')).toSatisfy(usesStandardAbi);
   expect(parseLdd(bindings)).toBeUndefined();
 });
 

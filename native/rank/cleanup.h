@@ -1,0 +1,14 @@
+/* What a job that failed or was stopped can leave behind. */
+#ifndef HPCR_RANK_CLEANUP_H
+#define HPCR_RANK_CLEANUP_H
+
+#include <time.h>
+
+/* The caller is a subreaper, so the job's orphans become its children. */
+void hpcr_kill_descendants(void);
+
+/* MPICH removes its files in /dev/shm only on a clean end. This removes those of the user's that
+ * were made since `begun` and that no process has open or mapped. The caller blocks SIGIO. */
+void hpcr_remove_mpich_files(time_t begun);
+
+#endif

@@ -1,0 +1,71 @@
+// The files whose change, or appearance, would change a program.
+import { dirname, join, relative, resolve } from 'node:path';
+import { type Compilation, inputsAmong, languageOf, moduleFlags } from './compile.ts';
+import { valuesOf } from './flags.ts';
+import { capture } from './tools.ts';
+
+/** The prerequisites in a compiler's make rules, where a backslash escapes a space or a newline. */
+export function parseDependencies(rules: string): string[] {
+  return rules
+    .replaceAll('\\\n', ' ')
+    .split('\n')
+    .flatMap((rule) => /:(?:\s|$)(.*)/.exec(rule)?.[1]?.match(/(?:\\[ \t]|\S)+/g) ?? [])
+    .map((word) => word.replace(/\\([ \t#])/g, '$1').replaceAll('$$', '$'));
+}
+
+/** The user's own -MD and its kin would send the listing elsewhere. */
+function withoutListingFlags(args: readonly string[]): string[] {
+  return args.filter(
+    (arg, index) => !/^-(Wp,-)?M(M?D|[PFTQ])/.test(arg) && !/^-M[FTQ]$/.test(args[index - 1] ?? ''),
+  );
+}
+
+/** A header of the same name in another of the searched folders could take a header's place. */
+function rivalsOf(files: readonly string[], folders: readonly string[]): string[] {
+  const names = folders.flatMap((folder) =>
+    files.map((file) => relative(folder, file)).filter((name) => !name.startsWith('..')),
+  );
+  return folders.flatMap((folder) => names.map((name) => join(folder, name)));
+}
+
+function librariesIn(words: readonly string[]): string[] {
+  const names = valuesOf('-l', words).flatMap((name) => [`lib${name}.a`, `lib${name}.so`]);
+  return valuesOf('-L', words).flatMap((folder) => names.map((name) => join(folder, name)));
+}
+
+/**
+ * Undefined if the compiler cannot tell. This is a pass of its own, because gfortran lists
+ * dependencies only with -cpp, which can change a source's meaning.
+ */
+export async function findDependencies(
+  compilation: Compilation,
+  scratch: string,
+): Promise<string[] | undefined> {
+  const [compiler, ...args] = compilation.command;
+  const preprocess = compilation.language === 'fortran' ? ['-cpp'] : [];
+  const listing = await capture([
+    compiler,
+    ...withoutListingFlags(args),
+    ...moduleFlags(compilation, scratch),
+    ...preprocess,
+    '-M',
+  ]);
+  const listed = parseDependencies(listing.stdout).map((file) => resolve(file));
+  const sources = inputsAmong(args)
+    .filter(languageOf)
+    .map((file) => resolve(file));
+  if (!listing.ok || !sources.every((source) => listed.includes(source))) return undefined;
+
+  const words = [...args, ...compilation.linkFlags];
+  const searched = [
+    ...sources.map(dirname),
+    ...valuesOf('-I', args).map((folder) => resolve(folder)),
+  ];
+  const files = [
+    ...listed,
+    ...rivalsOf(listed, searched),
+    ...inputsAmong(words),
+    ...librariesIn(words),
+  ];
+  return files.map((file) => resolve(file)).filter((file) => dirname(file) !== scratch);
+}
