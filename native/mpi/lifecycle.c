@@ -95,7 +95,11 @@ static int finalize(void) {
 static int abort_job(MPI_Comm comm, int code) {
   entry->abort_code = code;
   entry->aborted_ns = hpcr_now_ns();
-  return hpcr_host.Abort(comm, code);
+  const int status = hpcr_host.Abort(comm, code);
+  /* MPICH 5 returns once it has told the launcher, and the program would run on until it is killed.
+   */
+  if (status == MPI_SUCCESS) _exit(code);
+  return status;
 }
 
 // clang-format off

@@ -42,9 +42,11 @@ static void remove_if_abandoned(const char *path, time_t begun) {
   close(fd);
 }
 
-void hpcr_remove_mpich_files(time_t begun) {
+void hpcr_remove_mpi_files(time_t begun) {
   glob_t files;
-  if (glob("/dev/shm/mpich_sh*", GLOB_NOSORT, NULL, &files) != 0) return;
+  if (glob("/dev/shm/{mpich_sh,vader_segment.,sm_segment.}*", GLOB_BRACE | GLOB_NOSORT, NULL,
+           &files) != 0)
+    return;
   for (size_t i = 0; i < files.gl_pathc; i++) remove_if_abandoned(files.gl_pathv[i], begun);
   globfree(&files);
 }

@@ -7,8 +7,9 @@
 /* The caller is a subreaper, so the job's orphans become its children. */
 void hpcr_kill_descendants(void);
 
-/* MPICH removes its files in /dev/shm only on a clean end. This removes those of the user's that
- * were made since `begun` and that no process has open or mapped. The caller blocks SIGIO. */
-void hpcr_remove_mpich_files(time_t begun);
+/* MPICH leaves its files in /dev/shm when a rank dies, and Open MPI when its launcher does. This
+ * removes those of the user's that were made since `begun` and that no process has open or mapped.
+ * The caller blocks SIGIO. */
+void hpcr_remove_mpi_files(time_t begun);
 
 #endif

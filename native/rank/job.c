@@ -145,7 +145,7 @@ int main(int argc, char **argv) {
   /* What a successful job left running, such as a daemon, it left on purpose. */
   if (status != 0 || running.stopped_ns || is_doomed(running.board)) {
     hpcr_kill_descendants();
-    hpcr_remove_mpich_files(begun);
+    hpcr_remove_mpi_files(begun);
   }
   hpcr_write_report(report, running.board, status, running.stopped_ns);
   return fclose(report) == 0 ? 0 : 2;

@@ -64,8 +64,10 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
 
   test('a death that a script hides from the launcher still ends the job', async () => {
     const result = await start(work.write('hide.sh', '#!/bin/sh\n./behave signal 9\nsleep 150\n'));
-    // Open MPI may notice first, through its own connection to the rank.
-    expect(result.stderr).toMatch(mpi.includes('mpich') ? /died while rank 0 waited/ : /hpcrun: /);
+    // The other launchers may notice first, through their own connection to the rank.
+    const { name, version } = (await work.stats()).mpi;
+    const isBlind = name === 'MPICH' && version.startsWith('4.0');
+    expect(result.stderr).toMatch(isBlind ? /died while rank 0 waited/ : /hpcrun: /);
     expect(result.timedOut).toBe(false);
     expect(result.exitCode).not.toBe(0);
   });
@@ -102,9 +104,10 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
     expect(exitCode).toBe(131);
   });
 
-  test("removes MPICH's abandoned files from /dev/shm, but none that is in use", async () => {
+  test("removes the MPI's abandoned files from /dev/shm, but none that is in use", async () => {
     const [abandoned, busy] = ['abandoned', 'busy'].map(
-      (name) => `/dev/shm/mpich_shm_${name}_${process.pid}`,
+      (name) =>
+        `/dev/shm/${mpi.includes('mpich') ? 'mpich_shm_' : 'vader_segment.'}${name}_${process.pid}`,
     );
     const script = work.write('litter.sh', `#!/bin/sh\ntouch ${abandoned} ${busy}\nexit 1\n`);
     const holder = openSync(busy, 'w');

@@ -193,7 +193,7 @@ describe('a program of one MPI under another', () => {
     await work.exec('cp', [path, name]);
     const script = work.write(
       'swap.sh',
-      `#!/bin/sh\nLD_LIBRARY_PATH=$PWD:${dirname(path)} exec ./behave\n`,
+      `#!/bin/sh\nLD_LIBRARY_PATH=${dirname(path)} LD_PRELOAD=$LD_PRELOAD:$PWD/${name} exec ./behave\n`,
     );
     expectRefusal(
       await work.hpcrun(['run', '--mpi', 'mpich', '-n', '2', script]),
