@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/uio.h>
 
 #include "base/bits.h"
 
@@ -16,6 +18,16 @@ static void bind_host(void) {
   memcpy(&host_allreduce, &function, sizeof function);
 }
 
+/* Yama can be asked to allow it; a container's seccomp filter cannot. */
+static bool single_copy_is_forced_but_forbidden(void) {
+  const char *forced = getenv("HPCR_COLL_ALLREDUCE_ALGORITHM");
+  if (!forced || strcmp(forced, "single_copy") != 0) return false;
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+  char bytes[2] = {0};
+  return process_vm_readv(getpid(), &(struct iovec){bytes, 1}, 1, &(struct iovec){bytes + 1, 1}, 1,
+                          0) != 1;
+}
+
 int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count) {
   CHECK(argc > 1, "name a scenario");
   const int wanted = strcmp(argv[1], "threads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
@@ -25,6 +37,10 @@ int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count
   MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world_size);
   bind_host();
+  if (single_copy_is_forced_but_forbidden()) {
+    if (world_rank == 0) printf("skipped: this machine forbids process_vm_readv");
+    return MPI_Finalize();
+  }
   for (int arg = 1; arg < argc; arg++) {
     size_t i = 0;
     while (i < count && strcmp(argv[arg], scenarios[i].name) != 0) i++;
