@@ -52,10 +52,10 @@ export function parseWrapperLine(text: string): WrapperLine {
   return line;
 }
 
-async function askWrapper(wrapper: string): Promise<WrapperLine> {
+async function askWrapper(wrapper: string): Promise<string> {
   const shown = await capture([wrapper, '-show']);
   if (!shown.ok) throw new UnusableMpi(`\`${wrapper} -show\` failed: ${shown.stderr}`);
-  return parseWrapperLine(shown.stdout);
+  return shown.stdout;
 }
 
 export async function wrapperLineFor(mpi: Mpi, language: Language): Promise<WrapperLine> {
@@ -66,7 +66,12 @@ export async function wrapperLineFor(mpi: Mpi, language: Language): Promise<Wrap
     throw new Refusal(
       `${describeMpi(mpi)} has no ${title} support: there is no ${wrappers[0]} beside ${mpi.wrapper}`,
     );
-  return askWrapper(wrapper);
+  const question = `flags ${wrapper} ${wrapperEnvironment()}`;
+  const known = recall(question);
+  if (typeof known === 'string') return parseWrapperLine(known);
+  const shown = await askWrapper(wrapper);
+  remember(question, stampsOf([wrapper, mpi.header, mpi.library]), shown);
+  return parseWrapperLine(shown);
 }
 
 export function identify(macros: string): Pick<Mpi, 'family' | 'name' | 'version'> | undefined {
@@ -107,7 +112,7 @@ async function findLibrary(compiler: CommandLine, line: WrapperLine): Promise<st
 async function examine(wrapper: string): Promise<Mpi> {
   const launcher = sibling(wrapper, ['mpiexec', 'mpirun']);
   if (!launcher) throw new UnusableMpi(`there is no mpiexec or mpirun beside ${wrapper}`);
-  const line = await askWrapper(wrapper);
+  const line = parseWrapperLine(await askWrapper(wrapper));
   const compiler = findCompiler('c', line.compiler);
   const source = await capture([
     ...compiler,

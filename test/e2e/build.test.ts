@@ -4,12 +4,14 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   utimesSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findWrappers } from '../../src/toolchain/mpi-search.ts';
 import { expectRefusal, IS_ROOT, outputMatching, Workspace } from './workspace.ts';
 
 describe('building programs', () => {
@@ -75,6 +77,19 @@ describe('building programs', () => {
     expect(await build()).toBe(first);
     work.write('answer.inc', 'integer, parameter :: answer = 2\n');
     expect((await work.exec(await build(), [])).stdout).toBe('2');
+  });
+
+  test('a cached C++ source is reused without asking the wrapper compiler again', async () => {
+    const work = new Workspace();
+    const real = findWrappers().find((path) => path.includes('mpich')) ?? '';
+    for (const name of ['mpicc', 'mpicxx', 'mpiexec']) {
+      const tool = join(dirname(real), basename(real).replace('mpicc', name));
+      work.write(name, `#!/bin/sh\necho ${name} >> calls\nexec ${tool} "$@"\n`);
+    }
+    work.write('empty.cpp', 'int main() {}\n');
+    for (const _ of ['cold', 'warm'])
+      await work.succeed(['build', '--mpi', work.path, 'empty.cpp']);
+    expect(readFileSync(join(work.path, 'calls'), 'utf8')).toBe('mpicc\nmpicxx\n');
   });
 
   test('-c, objects, flags and mixed languages work as with a compiler', async () => {
