@@ -1,8 +1,9 @@
 // A job as a launcher's command line.
 import { bytesOf, rawVariables } from '../base/raw-text.ts';
+import { IS_ROOT } from '../base/user.ts';
 import { settingsAsEnvironment } from '../settings/resolve.ts';
 import type { Family } from '../toolchain/mpi-probe.ts';
-import { type Binding, isOversubscribed, type Job } from './job.ts';
+import { type Binding, canBindToCores, isOversubscribed, type Job } from './job.ts';
 
 export interface Launch {
   /** The arguments of hpcr-job. */
@@ -24,7 +25,7 @@ const openMpi: Dialect = {
     const place =
       binding === 'socket' && Number.parseInt(job.engine.version, 10) >= 5 ? 'package' : binding;
     return [
-      ...(process.getuid?.() === 0 ? ['--allow-run-as-root'] : []),
+      ...(IS_ROOT ? ['--allow-run-as-root'] : []),
       // Naming the slots keeps the job on this host, and hides any overload from Open MPI.
       // Spare slots are for MPI_Comm_spawn.
       '--host',
@@ -66,10 +67,7 @@ function bindingFor(job: Job): Binding | undefined {
     job.env.OMP_NUM_THREADS ?? process.env.OMP_NUM_THREADS ?? '1',
     10,
   );
-  return (
-    job.bind ??
-    (job.ranks > job.cpu.cores || job.cpu.isRestricted || threads > 1 ? 'none' : undefined)
-  );
+  return job.bind ?? (!canBindToCores(job) || threads > 1 ? 'none' : undefined);
 }
 
 export function composeLaunch(job: Job): Launch {

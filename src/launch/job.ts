@@ -31,3 +31,8 @@ export interface Job extends JobOptions {
 export function isOversubscribed(job: Job): boolean {
   return job.ranks > job.cpu.threads;
 }
+
+/** Each rank can be bound to a physical core of its own. */
+export function canBindToCores({ ranks, cpu }: Pick<Job, 'ranks' | 'cpu'>): boolean {
+  return ranks <= cpu.cores && !cpu.isRestricted;
+}

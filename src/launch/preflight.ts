@@ -2,6 +2,7 @@
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
 import { counted } from '../base/units.ts';
+import { IS_ROOT } from '../base/user.ts';
 import { isOversubscribed, type Job } from './job.ts';
 
 const MOST_RANKS_PER_CORE = 16;
@@ -16,5 +17,5 @@ function checkCores(job: Job): void {
 
 export function preflight(job: Job): void {
   checkCores(job);
-  if (process.getuid?.() === 0) notice('running as root');
+  if (IS_ROOT) notice('running as root');
 }

@@ -87,7 +87,7 @@ function expandItem(item: string): number[] {
 }
 
 /** A list of sizes and doubling ranges, such as `8:1K,1M`; ascending, without repeats. */
-export function parseSizes(text: string): number[] {
+function parseSizes(text: string): number[] {
   const sizes = [...new Set(text.split(',').flatMap(expandItem))].toSorted((a, b) => a - b);
   if (sizes.length > MOST_SIZES)
     throw new Refusal(`--sizes names ${sizes.length} sizes, and the limit is ${MOST_SIZES}`);

@@ -6,7 +6,7 @@ import { Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
 import { endProgress, showProgress, writeStderr } from '../base/terminal.ts';
 import { formatBytes } from '../base/units.ts';
-import type { JobOptions } from '../launch/job.ts';
+import { canBindToCores, type JobOptions } from '../launch/job.ts';
 import type { Outcome } from '../launch/outcome.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
@@ -115,13 +115,12 @@ export async function runBench(plan: BenchPlan, options: JobOptions): Promise<Be
         `measuring allreduce: ${formatBytes(next)} (${measurements.length + 1}/${plan.sizes.length})`,
       );
   };
-  const ownsItsCores = ranks <= cpu.cores && !cpu.isRestricted;
   const command = [native.bench, plan.type, plan.op, ...plan.sizes.map(String)];
   const { outcome, common } = await launchRecorded(
     {
       ...options,
       ranks,
-      bind: options.bind ?? (ownsItsCores ? 'core' : undefined),
+      bind: options.bind ?? (canBindToCores({ ranks, cpu }) ? 'core' : undefined),
       command,
       engine,
       native,

@@ -25,7 +25,7 @@ function readJson(path: string): unknown {
   }
 }
 
-export function readRecord(path: string): StoredRecord {
+function readRecord(path: string): StoredRecord {
   const json = readJson(path);
   const format =
     typeof json === 'object' && json !== null && 'format' in json ? json.format : undefined;

@@ -4,6 +4,7 @@ import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
 import type { StoredRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
+import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { renderBench } from './bench.ts';
 import { renderRun } from './run.ts';
 
@@ -12,7 +13,7 @@ function facts(record: StoredRecord): [string, string | null][] {
   const kernels = record.simd ? `, ${record.simd} kernels` : '';
   return [
     ['run', record.label ? `${record.id} (${record.label})` : record.id],
-    ['MPI', `${mpi.name} ${mpi.version}`],
+    ['MPI', describeMpi(mpi)],
     ['machine', `${machine.host}: ${machine.cpu}, ${counted(machine.cores, 'core')}${kernels}`],
     ['commit', git && `${git.commit.slice(0, 12)}${git.dirty ? ', with uncommitted changes' : ''}`],
     [

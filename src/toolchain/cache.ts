@@ -20,11 +20,11 @@ import { messageOf, Refusal } from '../base/errors.ts';
 import { ancestry, attempt, readText, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
 import { notice } from '../base/terminal.ts';
+import { UID } from '../base/user.ts';
 
 const SCRATCH_PREFIX = '.building-';
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
 const STICKY = 0o1000;
-const uid = process.getuid?.() ?? 0;
 
 export function digest(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash('sha256');
@@ -43,7 +43,7 @@ function isOwnGroup(gid: number): boolean {
 /** Whoever can write an ancestor can put another folder in the cache's place. */
 function requireSafeAncestors(path: string): void {
   // In a user namespace the administrator's folders show another id than 0.
-  const trusted = [uid, 0, statSync('/').uid];
+  const trusted = [UID, 0, statSync('/').uid];
   for (const folder of ancestry(dirname(path))) {
     const { mode, uid: owner, gid } = statSync(folder);
     if (!trusted.includes(owner)) throw new Error(`${folder} belongs to another user`);
@@ -61,7 +61,7 @@ function privateFolder(parent: string, name: string): string {
   requireSafeAncestors(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const status = lstatSync(folder);
-  if (!status.isDirectory() || status.uid !== uid)
+  if (!status.isDirectory() || status.uid !== UID)
     throw new Error(`${folder} belongs to another user or is a link`);
   if (status.mode & 0o022) throw new Error(`other users may write to ${folder}; remove it`);
   accessSync(folder, constants.W_OK);
@@ -71,12 +71,12 @@ function privateFolder(parent: string, name: string): string {
 function openRoot(): string {
   const configured = process.env.HPCR_CACHE_DIR;
   try {
-    return privateFolder(configured ? resolve(configured) : userFolder('CACHE'), `user-${uid}`);
+    return privateFolder(configured ? resolve(configured) : userFolder('CACHE'), `user-${UID}`);
   } catch (error) {
     const problem = `cannot use the build cache: ${messageOf(error)}`;
     const spare = configured
       ? undefined
-      : attempt(() => privateFolder(tmpdir(), `hpcrun-cache-${uid}`));
+      : attempt(() => privateFolder(tmpdir(), `hpcrun-cache-${UID}`));
     if (!spare) throw new Refusal(`${problem}. Set HPCR_CACHE_DIR to a folder of your own.`);
     notice(`${problem}. Using ${spare}.`);
     return spare;

@@ -1,4 +1,5 @@
 import { findCommand } from '../base/files.ts';
+import { IS_ROOT } from '../base/user.ts';
 
 export type Need = 'openmpi' | 'mpich' | 'c' | 'c++' | 'fortran' | 'make';
 
@@ -38,6 +39,6 @@ export function installHint(need: Need): string {
   const manager = MANAGERS.find(({ command }) => findCommand(command, ['/usr/bin', '/bin']));
   const conda = `  conda install -c conda-forge ${CONDA[need]}`;
   if (!manager) return `Install it with:\n${conda}`;
-  const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
+  const sudo = IS_ROOT ? '' : 'sudo ';
   return `Install it with:\n  ${sudo}${manager.command} install ${manager.packages[need]}\nor, without root:\n${conda}`;
 }

@@ -12,7 +12,7 @@ interface Memo {
 }
 
 /** The change time gives away an edit even if the size and modification time were put back. */
-export function stampOf(path: string): string {
+function stampOf(path: string): string {
   const status = attempt(() => statSync(path, { bigint: true }));
   return status ? `${status.size}:${status.mtimeNs}:${status.ctimeNs}` : 'missing';
 }

@@ -22,7 +22,7 @@ function lastWrapperAlong(path: string): string {
   return join(realPath(dirname(wrapper)), basename(wrapper));
 }
 
-export function wrappersIn(folders: readonly string[]): string[] {
+function wrappersIn(folders: readonly string[]): string[] {
   const paths = folders.flatMap((folder) => WRAPPER_NAMES.map((name) => resolve(folder, name)));
   return [...new Set(paths.filter(isExecutable).map(lastWrapperAlong))];
 }
