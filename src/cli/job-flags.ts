@@ -3,16 +3,14 @@ import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { parseSeconds } from '../base/units.ts';
 import { BINDINGS, type JobOptions } from '../launch/job.ts';
-import { SETTINGS } from '../settings/registry.ts';
-import { resolveSettings } from '../settings/resolve.ts';
+import { addSettingFlags, collect, readSettingFlags, type SettingFlags } from './setting-flags.ts';
 
 const MOST_RANKS = 8192;
 
-export interface JobFlags {
+export interface JobFlags extends SettingFlags {
   np?: string;
   mpi?: string;
   bind?: string;
-  set?: string[];
   x?: string[];
   label?: string;
   timeout?: string;
@@ -20,21 +18,15 @@ export interface JobFlags {
   plain?: boolean;
 }
 
-function collect(value: string, earlier: string[] | undefined): string[] {
-  return [...(earlier ?? []), value];
-}
-
 export function mpiOption(): Option {
   return new Option('--mpi <name|prefix>', "openmpi, mpich, or an installation's directory");
 }
 
 export function addJobFlags(command: Command): Command {
-  const settings = SETTINGS.map(({ key, accepts, help }) => `  ${key}: ${help}\n      ${accepts}`);
-  return command
+  return addSettingFlags(command)
     .option('-n, --np <ranks>', 'number of ranks, also -np (default: the physical cores)')
     .addOption(mpiOption())
     .option('--bind <to>', `bind each rank to: ${BINDINGS.join(', ')}`)
-    .option('--set <key=value>', 'change a setting (see below); may be repeated', collect)
     .option(
       '-x <name[=value]>',
       "set a variable in the ranks' environment; may be repeated",
@@ -43,29 +35,7 @@ export function addJobFlags(command: Command): Command {
     .option('--label <text>', 'a name for the stored run')
     .option('--timeout <time>', 'end the job after this long, such as 30s or 5m')
     .option('--oversubscribe', 'more ranks than cores is intended')
-    .option('--plain', "run on the MPI alone, without hpcrun's library")
-    .addHelpText('after', `\nSettings:\n${settings.join('\n')}`);
-}
-
-/** mpirun's `-np` would read as `-n p`. For `run`, words from the program on are not ours. */
-export function acceptNp(
-  command: Command,
-  args: readonly string[],
-  stopAtOperand: boolean,
-): string[] {
-  const words = [...args];
-  for (let index = 0; index < words.length && words[index] !== '--'; index++) {
-    const word = words[index]?.replace(/^-np(?==|$)/, '--np') ?? '';
-    if (stopAtOperand && !word.startsWith('-')) break;
-    words[index] = word;
-    if (
-      command.options.some(
-        (option) => option.required && (option.short === word || option.long === word),
-      )
-    )
-      index++;
-  }
-  return words;
+    .option('--plain', "run on the MPI alone, without hpcrun's library");
 }
 
 function parseRanks(text: string): number {
@@ -90,7 +60,7 @@ export function readJobFlags(flags: JobFlags): JobOptions {
     ranks: flags.np === undefined ? undefined : parseRanks(flags.np),
     mpi: flags.mpi,
     bind: flags.bind === undefined ? undefined : chooseFrom('binding', flags.bind, BINDINGS),
-    settings: resolveSettings(flags.set ?? [], { ...process.env, ...env }),
+    settings: readSettingFlags(flags, { ...process.env, ...env }),
     env,
     label: flags.label,
     timeoutSeconds: flags.timeout === undefined ? undefined : parseSeconds(flags.timeout),

@@ -7,7 +7,7 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
-import { acceptNp } from './job-flags.ts';
+import { acceptMpirunWords } from './mpirun-words.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
 
@@ -51,7 +51,7 @@ async function main(args: string[]): Promise<void> {
     const program = createProgram();
     const command = program.commands.find((candidate) => candidate.name() === name);
     await program.parseAsync(
-      command ? [command.name(), ...acceptNp(command, rest, name === 'run')] : args,
+      command ? [command.name(), ...acceptMpirunWords(command, rest, name === 'run')] : args,
       { from: 'user' },
     );
   } catch (thrown) {

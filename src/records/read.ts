@@ -1,25 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { en } from 'zod/locales';
 import { messageOf, Refusal } from '../base/errors.ts';
 import { attempt, statOf } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
-import { formatBytes } from '../base/units.ts';
+import { readUserText } from '../base/user-file.ts';
 import { type StoredRecord, storedRecord } from './schema.ts';
 import { FORMAT, storedFiles } from './store.ts';
 
 const LARGEST_RECORD = 64 * 1024 * 1024;
 
 function readJson(path: string): unknown {
-  if ((statOf(path)?.size ?? 0) > LARGEST_RECORD) {
-    throw new Refusal(
-      `${path} is not a run record: it is larger than ${formatBytes(LARGEST_RECORD)}`,
-    );
-  }
+  const text = readUserText(path, 'run record', LARGEST_RECORD);
   try {
-    const bytes = readFileSync(path);
-    // PowerShell's redirection writes UTF-16. The decoder drops a byte-order mark.
-    const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-    return JSON.parse(new TextDecoder(encoding).decode(bytes));
+    return JSON.parse(text);
   } catch (error) {
     throw new Refusal(`${path} is not a readable run record: ${messageOf(error)}`);
   }
