@@ -4,6 +4,7 @@ import { resolveSettings, type Settings } from '../settings/resolve.ts';
 
 export interface SettingFlags {
   set?: string[];
+  agent?: string;
 }
 
 export function collect(value: string, earlier: string[] | undefined): string[] {
@@ -14,10 +15,12 @@ export function addSettingFlags(command: Command): Command {
   const settings = SETTINGS.map(({ key, accepts, help }) => `  ${key}: ${help}\n      ${accepts}`);
   return command
     .option('--set <key=value>', 'change a setting (see below); may be repeated', collect)
+    .option('--agent <command>', 'in place of ssh; short for --set launch.agent=COMMAND')
     .addHelpText('after', `\nSettings:\n${settings.join('\n')}`);
 }
 
 /** `env` is the environment that the ranks will have. */
 export function readSettingFlags(flags: SettingFlags, env: NodeJS.ProcessEnv): Settings {
-  return resolveSettings(flags.set ?? [], env);
+  const agent = flags.agent === undefined ? [] : [`launch.agent=${flags.agent}`];
+  return resolveSettings([...(flags.set ?? []), ...agent], env);
 }

@@ -1,40 +1,22 @@
-import { chooseFrom } from '../base/choices.ts';
 import { cpuInfoField } from '../base/cpu.ts';
 import { Refusal } from '../base/errors.ts';
+import {
+  COMMAND,
+  INTERFACES,
+  integer,
+  oneOf,
+  SECONDS,
+  type SettingValue,
+  SLURM_PLUGIN,
+  type ValueType,
+} from './value-types.ts';
 
-export type SettingValue = string | number;
-
-export interface Setting {
+export interface Setting extends ValueType {
   key: string;
   default: SettingValue;
-  /** The accepted values, for help and the reference page. */
-  accepts: string;
   help: string;
-  parse(text: string): SettingValue;
-}
-
-type Type = Pick<Setting, 'accepts' | 'parse'>;
-
-function integer(least: number, most: number): Type {
-  return {
-    accepts: `${least} to ${most}`,
-    parse(text) {
-      const value = /^[+-]?\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
-      if (value >= least && value <= most) return value;
-      throw new Refusal(`'${text}' is not a whole number from ${least} to ${most}`);
-    },
-  };
-}
-
-function oneOf(choices: readonly string[], check?: (choice: string) => void): Type {
-  return {
-    accepts: choices.join(', '),
-    parse(text) {
-      const choice = chooseFrom('value', text, choices);
-      check?.(choice);
-      return choice;
-    },
-  };
+  /** The native library reads it, from the key's variable. */
+  isNative?: true;
 }
 
 const CPU_FLAGS: Record<string, string[]> = {
@@ -55,22 +37,50 @@ export const SETTINGS: readonly Setting[] = [
     default: 50,
     ...integer(-100, 100),
     help: "below 0, hpcrun's collectives are off and calls are only counted",
+    isNative: true,
   },
   {
     key: 'coll.allreduce.algorithm',
     default: 'auto',
     ...oneOf(['auto', 'tiny', 'whole', 'slices', 'single_copy', 'host']),
     help: 'forces one algorithm wherever it can run',
+    isNative: true,
   },
   {
     key: 'simd',
     default: 'auto',
     ...oneOf(['auto', 'avx512', 'avx2', 'portable'], requireCpuSupport),
     help: 'the reduction kernels',
+    isNative: true,
+  },
+  { key: 'launch.agent', default: 'ssh', ...COMMAND, help: 'starts processes on other hosts' },
+  {
+    key: 'launch.interfaces',
+    default: 'auto',
+    ...INTERFACES,
+    help: 'the network interfaces that connect hosts',
+  },
+  {
+    key: 'launch.launcher',
+    default: 'auto',
+    ...oneOf(['auto', 'mpiexec', 'srun']),
+    help: 'what starts the ranks; auto is srun inside a Slurm allocation',
+  },
+  {
+    key: 'launch.slurm_mpi',
+    default: 'auto',
+    ...SLURM_PLUGIN,
+    help: 'how srun and the MPI find each other',
+  },
+  {
+    key: 'launch.connect_timeout',
+    default: 15,
+    ...SECONDS,
+    help: 'how long a host may take to answer',
   },
 ];
 
-/** Users may set this variable, and the native library reads it. */
+/** The environment variable that sets a key. */
 export function variableOf(key: string): string {
   return `HPCR_${key.toUpperCase().replaceAll('.', '_')}`;
 }

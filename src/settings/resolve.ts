@@ -1,6 +1,7 @@
 import { chooseFrom } from '../base/choices.ts';
 import { messageOf, Refusal } from '../base/errors.ts';
-import { SETTINGS, type Setting, type SettingValue, variableOf } from './registry.ts';
+import { SETTINGS, type Setting, variableOf } from './registry.ts';
+import type { SettingValue } from './value-types.ts';
 
 export type Settings = Record<string, SettingValue>;
 
@@ -31,9 +32,13 @@ export function resolveSettings(assignments: readonly string[], env: NodeJS.Proc
   return Object.fromEntries(SETTINGS.map((setting) => [setting.key, resolveOne(setting)]));
 }
 
+/** The variables that the native library reads. */
 export function settingsAsEnvironment(settings: Settings): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(settings).map(([key, value]) => [variableOf(key), String(value)]),
+    SETTINGS.filter(({ isNative }) => isNative).map(({ key }) => [
+      variableOf(key),
+      String(settings[key]),
+    ]),
   );
 }
 

@@ -4,7 +4,7 @@ import { resolveSettings } from '../../src/settings/resolve.ts';
 
 test('flags beat the environment, which beats the default', () => {
   const env = { HPCR_COLL_PRIORITY: '10', HPCR_SIMD: 'Portable' };
-  expect(resolveSettings(['coll.priority=1', 'coll.priority=-5'], env)).toEqual({
+  expect(resolveSettings(['coll.priority=1', 'coll.priority=-5'], env)).toMatchObject({
     'coll.priority': -5,
     'coll.allreduce.algorithm': 'auto',
     simd: 'portable',

@@ -1,0 +1,75 @@
+// The kinds of value that a setting can take.
+import { split } from 'shlex';
+import { chooseFrom } from '../base/choices.ts';
+import { Refusal } from '../base/errors.ts';
+import { attempt } from '../base/files.ts';
+import { parseSeconds } from '../base/units.ts';
+
+export type SettingValue = string | number;
+
+export interface ValueType {
+  /** The accepted values, for help and the reference page. */
+  accepts: string;
+  parse(text: string): SettingValue;
+}
+
+export function integer(least: number, most: number): ValueType {
+  return {
+    accepts: `${least} to ${most}`,
+    parse(text) {
+      const value = /^[+-]?\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
+      if (value >= least && value <= most) return value;
+      throw new Refusal(`'${text}' is not a whole number from ${least} to ${most}`);
+    },
+  };
+}
+
+export function oneOf(choices: readonly string[], check?: (choice: string) => void): ValueType {
+  return {
+    accepts: choices.join(', '),
+    parse(text) {
+      const choice = chooseFrom('value', text, choices);
+      check?.(choice);
+      return choice;
+    },
+  };
+}
+
+export const SECONDS: ValueType = { accepts: 'a time, such as 15s or 2m', parse: parseSeconds };
+
+/** Stays one text, which shlex splits into at least one word. */
+export const COMMAND: ValueType = {
+  accepts: 'a command and its arguments',
+  parse(text) {
+    const words = attempt(() => split(text));
+    if (!words) throw new Refusal(`'${text}' has an unclosed quote or ends in a backslash`);
+    if (!words[0]) throw new Refusal("the command is empty; write one such as 'ssh -p 2222'");
+    return text.trim();
+  },
+};
+
+/** Linux allows 15 characters in an interface's name. */
+const INTERFACE_NAME = /^\w[\w.:-]{0,14}$/;
+
+/** `auto`, or `[^][=]NAME,...` without spaces: `^` excludes, and `=` makes names exact. */
+export const INTERFACES: ValueType = {
+  accepts: 'auto, or a list such as ib,eth or ^docker,lo or =eth0',
+  parse(text) {
+    if (text.trim().toLowerCase() === 'auto') return 'auto';
+    const [, marks, list = ''] = /^(\^?=?)(.*)$/s.exec(text.trim()) ?? [];
+    const names = list.split(',').map((name) => name.trim());
+    if (names.every((name) => INTERFACE_NAME.test(name))) return `${marks}${names.join(',')}`;
+    throw new Refusal(
+      `'${text}' is not a list of network interfaces; write prefixes (ib,eth), prefixes to avoid (^docker,lo) or exact names (=eth0, ^=lo)`,
+    );
+  },
+};
+
+export const SLURM_PLUGIN: ValueType = {
+  accepts: 'auto, or a name from srun --mpi=list',
+  parse(text) {
+    const name = text.trim().toLowerCase();
+    if (/^[a-z]\w*$/.test(name)) return name;
+    throw new Refusal(`'${text}' is not one word; write auto, or a name such as pmix or pmi2`);
+  },
+};
