@@ -1,0 +1,56 @@
+// The parameters that Open MPI finds by itself: in the environment and in its files.
+import { join } from 'node:path';
+import { attempt, statOf } from '../../base/files.ts';
+import { readUserBytes } from '../../base/user-file.ts';
+import { type Catalogue, mainName } from './catalogue.ts';
+import { LARGEST_PARAMS_FILE, readParamsLines } from './params-lexer.ts';
+
+export const VARIABLE_PREFIX = 'OMPI_MCA_';
+
+/** What Open MPI's launchers pass to their ranks, and what conda's packages export. */
+const SET_BY_TOOLS = new RegExp(
+  `^(${[
+    'PREFIXES|SOURCE_.*|initial_wdir|num_procs|cpu_type|mpi_oversubscribe|pmix|ess|ess_base_\\w+',
+    'shmem_RUNTIME_QUERY_hint|orte_ess_\\w+|orte_\\w+_uri|orte_\\w+_session_dir',
+    'orte_(precondition_transports|app_num|num_nodes|num_restarts|bound_at_launch|launch)',
+    'orte_(cpu_type|cpu_model|base_applied_binding|externally_bound)',
+    'plm_(ssh|rsh)_agent|rmaps_base_oversubscribe|btl_vader_single_copy_mechanism',
+  ].join('|')})$`,
+);
+
+/** The OMPI_MCA_* variables that a person set, by parameter. */
+export function parametersIn(env: NodeJS.ProcessEnv): [name: string, value: string][] {
+  return Object.keys(env)
+    .filter((variable) => variable.startsWith(VARIABLE_PREFIX) && env[variable] !== undefined)
+    .map((variable): [string, string] => [
+      variable.slice(VARIABLE_PREFIX.length),
+      env[variable] ?? '',
+    ])
+    .filter(([name]) => !SET_BY_TOOLS.test(name));
+}
+
+function valuesIn(catalogue: Catalogue, path: string): [string, string][] {
+  if (!statOf(path)?.isFile()) return [];
+  const text = attempt(() => readUserBytes(path, 'file', LARGEST_PARAMS_FILE).toString()) ?? '';
+  return [...readParamsLines(text)].flatMap(({ assignments }) =>
+    assignments.map(({ name, value }): [string, string] => [mainName(catalogue, name), value]),
+  );
+}
+
+/** The user's file beats the installation's. */
+export function valuesInFiles(catalogue: Catalogue, env: NodeJS.ProcessEnv): Map<string, string> {
+  const paths = env.OMPI_MCA_mca_base_param_files?.split(',') ?? [
+    ...(env.HOME ? [join(env.HOME, '.openmpi/mca-params.conf')] : []),
+    join(catalogue.configFolder, 'openmpi-mca-params.conf'),
+  ];
+  return new Map(paths.toReversed().flatMap((path) => valuesIn(catalogue, path)));
+}
+
+export function overrideFile(catalogue: Catalogue): string {
+  return join(catalogue.configFolder, 'openmpi-mca-params-override.conf');
+}
+
+/** The administrator's values, which beat all others. */
+export function overridingValues(catalogue: Catalogue): Map<string, string> {
+  return new Map(valuesIn(catalogue, overrideFile(catalogue)));
+}

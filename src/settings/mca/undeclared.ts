@@ -1,0 +1,70 @@
+// Names that ompi_info does not list: slips, and parameters that are declared only in a running job.
+import { type Catalogue, componentsOf, titleOf } from './catalogue.ts';
+import { HAN_PREFIX, keyOf } from './keys.ts';
+import { didYouMean, nearest } from './nearest.ts';
+import { error, type Problem, quote, warning } from './problem.ts';
+
+/** Components that depend on the version, or on how Open MPI was built. */
+export const OPTIONAL_COMPONENTS: readonly string[] = (
+  'acoll adapt alps cma cuda fca gpfs gridengine han hcoll ime isolated knem lsf lustre ml mxm ofi ' +
+  'openib pbs portals4 psm psm2 pt2pt pvfs2 rocm romio314 romio321 romio341 rsh sm smcuda ssh tm ' +
+  'ucc uct ucx ugni usnic vader xhc xpmem yalla'
+).split(' ');
+
+/** Open MPI declares these as a job starts. */
+const DECLARED_LATE =
+  /^(async_mpi_(init|finalize)|btl_tcp_(bandwidth|latency)_.+|opal_common_ucx_(verbose|progress_iterations|opal_mem_hooks|tls|devices)|opal_common_ofi_(verbose|provider_(in|ex)clude))$/;
+
+/** Parts that ompi_info lists in part or not at all: shared code, PMIx, the launchers, OpenSHMEM. */
+const UNLISTED_PARTS = (
+  'async base common dss ft mca mpi ompi opal orte oshmem prte ' +
+  'bfrops gds pcompress pgpu plog pmdl pmix pnet preg psec psensor psquash ptl ' +
+  'bindto errmgr ess event grpcomm hwloc iof odls oob plm ras rmaps rml routed state ' +
+  'atomic memheap scoll spml sshmem accelerator smsc'
+).split(' ');
+
+/** These declare everything at once, so their lists are whole. */
+const FULLY_LISTED = /^coll_(han|tuned|basic|libnbc|adapt|sync|inter|self)_/;
+
+function suggest(catalogue: Catalogue, name: string): string | undefined {
+  const names = Object.keys(catalogue.parameters);
+  const typed = name.replace(/^OMPI_MCA_/i, '').replace(/[.-]/g, '_');
+  return nearest(typed, names) ?? nearest(`coll_${typed}`, names);
+}
+
+export function checkUndeclared(catalogue: Catalogue, name: string): Problem[] {
+  const title = titleOf(catalogue);
+  if (!/^\w[\w.:-]*$/.test(name))
+    return [error(`${quote(name)} is not a parameter's name; names are like coll_han_priority`)];
+  if (DECLARED_LATE.test(name)) return [];
+  const [framework = '', component = ''] = name.split('_');
+  const installed = componentsOf(catalogue, framework);
+  const prefix = `${framework}_${component}_`;
+  const isListed = Object.keys(catalogue.parameters).some((known) => known.startsWith(prefix));
+  if (installed && !isListed && name.startsWith(prefix)) {
+    if (installed.includes(component))
+      return [
+        warning(
+          `${quote(name)} is not checked: ${framework} ${component} lists no parameters here`,
+        ),
+      ];
+    if (OPTIONAL_COMPONENTS.includes(component))
+      return [
+        warning(
+          `${quote(name)} has no effect: ${title} has no ${framework} component ${component}`,
+        ),
+      ];
+  }
+  const unknown = `${title} has no parameter ${quote(name)}.`;
+  const slip = suggest(catalogue, name);
+  if (slip !== undefined) {
+    const key = slip.startsWith(HAN_PREFIX) ? ` Its key is ${keyOf(slip)}.` : '';
+    return [error(`${unknown}${didYouMean(slip)}${key}`)];
+  }
+  const mayComeLate = (installed || UNLISTED_PARTS.includes(framework)) && !FULLY_LISTED.test(name);
+  return [
+    mayComeLate
+      ? warning(`${title} does not list ${quote(name)}, so it may have no effect`)
+      : error(`${unknown} \`ompi_info --all\` lists them.`),
+  ];
+}
