@@ -1,0 +1,36 @@
+// Checks a HAN or tuned rules file for what a given Open MPI would drop or misread.
+import type { Finding } from '../findings.ts';
+import { decodeRules } from './encoding.ts';
+import { checkHan } from './han.ts';
+import { isJson, type RulesKind } from './kind.ts';
+import { type Release, releaseOf } from './release.ts';
+import { checkTuned } from './tuned.ts';
+
+export { guessRulesKind, type RulesKind } from './kind.ts';
+
+export const LARGEST_RULES_FILE = 1024 * 1024;
+
+const FORMATS = {
+  han: { check: checkHan, data: /\w+/g },
+  tuned: { check: checkTuned, data: /-?\d\w*/g },
+};
+
+function judgeJson(kind: RulesKind, release: Release): Finding {
+  if (kind === 'tuned' && release.atLeast('6')) {
+    const message = `hpcrun does not check JSON rules; run with mca.coll_base_verbose=1 to see what ${release.name} makes of them`;
+    return { severity: 'warning', line: 1, message };
+  }
+  const why = kind === 'tuned' ? 'JSON rules need Open MPI 6' : 'HAN reads no JSON';
+  const message = `${why}: ${release.name} picks out the digits as if this were a classic file, and ignores or misreads it; write the rules in the classic format`;
+  return { severity: 'error', line: 1, message };
+}
+
+/** In the order of their lines. */
+export function checkRules(kind: RulesKind, bytes: Buffer, openMpiVersion: string): Finding[] {
+  const release = releaseOf(openMpiVersion);
+  const { check, data } = FORMATS[kind];
+  const { text, findings } = decodeRules(bytes, data, release);
+  if (text === undefined) return findings;
+  if (isJson(text)) return [judgeJson(kind, release)];
+  return [...findings, ...check(text, release)].toSorted((a, b) => a.line - b.line);
+}

@@ -1,0 +1,32 @@
+import leven from 'leven';
+import { plainName } from './names.ts';
+
+const LONGEST_SHOWN = 40;
+
+export const DROPS_FILE = 'ignores the whole file';
+
+/** A user's word, shortened, with anything invisible spelt out. */
+export function quote(word: string): string {
+  const shown = word.slice(0, LONGEST_SHOWN).replace(/[^ \p{L}\p{N}\p{P}\p{S}]/gu, (character) => {
+    return `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`;
+  });
+  return `'${shown}${word.length > LONGEST_SHOWN ? '...' : ''}'`;
+}
+
+/** The name that `word` is a misspelling of, if any. */
+export function nearestName(word: string, names: readonly string[]): string | undefined {
+  if (word.length > LONGEST_SHOWN) return undefined;
+  const plain = plainName(word);
+  const distances = names.map((name) => leven(plain, name));
+  const least = Math.min(...distances);
+  return least <= Math.min(2, plain.length / 2) ? names[distances.indexOf(least)] : undefined;
+}
+
+export function suggestName(word: string, names: readonly string[]): string {
+  const nearest = nearestName(word, names);
+  return nearest === undefined ? `write one of ${names.join(', ')}` : `write '${nearest}'`;
+}
+
+export function numbered(names: readonly string[], first: number): string {
+  return names.map((name, index) => `${first + index} ${name}`).join(', ');
+}
