@@ -1,12 +1,11 @@
 // Asks an Open MPI installation which parameters it has.
-import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { attempt, findCommand, realPath } from '../base/files.ts';
-import type { Catalogue } from '../settings/mca/catalogue.ts';
+import { type Catalogue, withComponentFiles } from '../settings/mca/catalogue.ts';
 import { pathIn, readListings } from '../settings/mca/listing.ts';
-import { overrideFile } from '../settings/mca/surroundings.ts';
+import { filesIn, overrideFile } from '../settings/mca/surroundings.ts';
 import { recall, remember, stampsOf } from './memo.ts';
 import { describeMpi, type Mpi } from './mpi-probe.ts';
 import { capture } from './tools.ts';
@@ -57,13 +56,13 @@ export async function loadCatalogue(mpi: Mpi): Promise<Catalogue> {
     pathIn(parsable.stdout, 'pkglibdir'),
     join(attempt(homedir) ?? '/', '.openmpi/components'),
   ];
-  const catalogue = readListings({
+  const listed = readListings({
     version: mpi.version,
     parsable: parsable.stdout,
     prose: prose.stdout,
     runtime: runtime?.stdout ?? '',
-    componentFiles: componentFolders.flatMap((folder) => attempt(() => readdirSync(folder)) ?? []),
   });
+  const catalogue = withComponentFiles(listed, filesIn(componentFolders));
   const tools = prteInfo ? [ompiInfo, prteInfo] : [ompiInfo];
   const sources = [...tools, mpi.library, ...componentFolders, overrideFile(catalogue)];
   remember(question, stampsOf(sources), catalogue);

@@ -42,6 +42,8 @@ export interface Declared extends Parameter {
 const OMPI_FRAMEWORK =
   /^(bml|coll|crcp|fbtl|fcoll|fs|hook|io|mpi|mtl|op|osc|part|pml|rte|sharedfp|topo|vprotocol)(_|$)/;
 
+const RUNTIME_NAME = /^(bindto|mapby|rankby|hwloc_default|iof|odls|plm|prte|ras|rmaps)(_|$)/;
+
 export function isVersion5(catalogue: Catalogue): boolean {
   return Number.parseInt(catalogue.version, 10) >= 5;
 }
@@ -72,6 +74,26 @@ export function lookUp(catalogue: Catalogue, name: string): Declared | undefined
     if (parameter) return { ...parameter, name: parameter.synonymOf ?? spelling };
   }
   return undefined;
+}
+
+/** prte_info leaves some of PRRTE's parameters out, and may be missing. */
+export function belongsToRuntime(catalogue: Catalogue, name: string): boolean {
+  const parameter = lookUp(catalogue, name);
+  if (parameter) return parameter.runtime === true;
+  return isVersion5(catalogue) && RUNTIME_NAME.test(name);
+}
+
+/** Adds the components among these file names. */
+export function withComponentFiles(catalogue: Catalogue, files: readonly string[]): Catalogue {
+  const components = { ...catalogue.components };
+  // Open MPI 4's btl sm is a file that only says that it was removed.
+  for (const file of files.filter((name) => name !== 'mca_btl_sm.so')) {
+    const [, framework = '', component = ''] = /^mca_([a-z]+)_(\w+)\.so$/.exec(file) ?? [];
+    const known = own(components, framework);
+    if (known && !known.includes(component))
+      components[framework] = [...known, component].toSorted();
+  }
+  return { ...catalogue, components };
 }
 
 export function mainName(catalogue: Catalogue, name: string): string {

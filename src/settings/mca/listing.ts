@@ -9,8 +9,6 @@ export interface Listings {
   prose: string;
   /** `prte_info --all --internal`, which has no parsable form; empty where there is none. */
   runtime: string;
-  /** The names of the files in the folders of components. */
-  componentFiles: readonly string[];
 }
 
 interface Entry {
@@ -72,6 +70,8 @@ function readRuntime(text: string): Map<string, Parameter> {
   for (const [, name = '', value = '', type = '', notes = ''] of text
     .replace(/\s+/g, ' ')
     .matchAll(/"(\w+)" \(current value: "([^"]*)", data source: [^,]*, type: (\w+)([^)]*)\)/g)) {
+    // PRRTE lists its PMIx library's parameters too, but --prtemca does not reach them.
+    if (name.startsWith('pmix_')) continue;
     const synonymOf = /synonym of: (\w+)/.exec(notes)?.[1];
     const parameter = parameterFrom(name, { type, value, choices: [], synonymOf });
     parameters.set(name, { ...parameter, runtime: true });
@@ -87,10 +87,6 @@ function readComponents(listings: Listings, names: readonly string[]): Record<st
   const found = [
     ...listings.parsable.matchAll(/^mca:(\w+):(\w+):version:/gm),
     ...listings.runtime.matchAll(/^ *MCA (\w+): (\w+) \(MCA v/gm),
-    // Open MPI 4's btl sm is a file that only says that it was removed.
-    ...listings.componentFiles
-      .filter((file) => file !== 'mca_btl_sm.so')
-      .flatMap((file) => [...file.matchAll(/^mca_([a-z]+)_(\w+)\.so$/g)]),
     // An alias, as vader is of sm in Open MPI 5, shows only in its parameters.
     ...listings.parsable.matchAll(/^mca:(btl):(vader):param:/gm),
   ];

@@ -1,11 +1,13 @@
 // The parameters that Open MPI finds by itself: in the environment and in its files.
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, statOf } from '../../base/files.ts';
 import { readUserBytes } from '../../base/user-file.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { LARGEST_PARAMS_FILE, readParamsLines } from './params-lexer.ts';
+import { shorten } from './problem.ts';
 
-export const VARIABLE_PREFIX = 'OMPI_MCA_';
+const VARIABLE_PREFIX = 'OMPI_MCA_';
 
 /** What Open MPI's launchers pass to their ranks, and what conda's packages export. */
 const SET_BY_TOOLS = new RegExp(
@@ -17,6 +19,10 @@ const SET_BY_TOOLS = new RegExp(
     'plm_(ssh|rsh)_agent|rmaps_base_oversubscribe|btl_vader_single_copy_mechanism',
   ].join('|')})$`,
 );
+
+export function variableFor(name: string): string {
+  return VARIABLE_PREFIX + shorten(name);
+}
 
 /** The OMPI_MCA_* variables that a person set, by parameter. */
 export function parametersIn(env: NodeJS.ProcessEnv): [name: string, value: string][] {
@@ -44,6 +50,10 @@ export function valuesInFiles(catalogue: Catalogue, env: NodeJS.ProcessEnv): Map
     join(catalogue.configFolder, 'openmpi-mca-params.conf'),
   ];
   return new Map(paths.toReversed().flatMap((path) => valuesIn(catalogue, path)));
+}
+
+export function filesIn(folders: readonly string[]): string[] {
+  return folders.flatMap((folder) => attempt(() => readdirSync(folder)) ?? []);
 }
 
 export function overrideFile(catalogue: Catalogue): string {

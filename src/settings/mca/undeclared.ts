@@ -8,7 +8,7 @@ import { error, type Problem, quote, warning } from './problem.ts';
 export const OPTIONAL_COMPONENTS: readonly string[] = (
   'acoll adapt alps cma cuda fca gpfs gridengine han hcoll ime isolated knem lsf lustre ml mxm ofi ' +
   'openib pbs portals4 psm psm2 pt2pt pvfs2 rocm romio314 romio321 romio341 rsh sm smcuda ssh tm ' +
-  'ucc uct ucx ugni usnic vader xhc xpmem yalla'
+  'cray ext3x flux pmix3x s1 s2 ucc uct ucx ugni usnic vader xhc xpmem yalla'
 ).split(' ');
 
 /** Open MPI declares these as a job starts. */
@@ -19,7 +19,8 @@ const DECLARED_LATE =
 const UNLISTED_PARTS = (
   'async base common dss ft mca mpi ompi opal orte oshmem prte ' +
   'bfrops gds pcompress pgpu plog pmdl pmix pnet preg psec psensor psquash ptl ' +
-  'bindto errmgr ess event grpcomm hwloc iof odls oob plm ras rmaps rml routed state ' +
+  'bindto display errmgr ess event filem grpcomm hwloc iof mapby odls oob plm rankby ras rmaps ' +
+  'rml routed rtc rtos runtime schizo state ' +
   'atomic memheap scoll spml sshmem accelerator smsc'
 ).split(' ');
 

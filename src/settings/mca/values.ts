@@ -1,5 +1,5 @@
 // Values as Open MPI reads them (opal/mca/base/mca_base_var.c and mca_base_var_enum.c).
-import { type Catalogue, type Declared, isVersion5, type Kind, titleOf } from './catalogue.ts';
+import { type Catalogue, type Declared, type Kind, titleOf } from './catalogue.ts';
 import { didYouMean, nearest } from './nearest.ts';
 import { error, type Problem, quote, warning } from './problem.ts';
 
@@ -86,14 +86,18 @@ export function checkValue(catalogue: Catalogue, parameter: Declared, text: stri
           ),
         ];
   if (kind === 'text') return [];
-  if (text === '') return [error(`${name} has no value, which Open MPI would read as 0`)];
+  if (text === '' && kind !== 'flags')
+    return [error(`${name} has no value, which Open MPI would read as 0`)];
   const names = parameter.choices?.map(([choice]) => choice) ?? [];
   const word = text.trimStart();
   switch (kind) {
     case 'bool': {
-      const spelt = isVersion5(catalogue) && parameter.runtime ? word.toLowerCase() : word;
-      const isValid = DECIMAL.test(text) || [...TRUE_WORDS, ...FALSE_WORDS].includes(spelt);
-      return unless(isValid, 'true, false, 1 or 0', ['true', 'false', 'yes']);
+      // PRRTE reads any other word, even yes, as false.
+      const isWord = parameter.runtime
+        ? ['true', 't', ...FALSE_WORDS].includes(word.toLowerCase())
+        : [...TRUE_WORDS, ...FALSE_WORDS].includes(word);
+      const isValid = DECIMAL.test(text) || isWord;
+      return unless(isValid, 'true, false, 1 or 0', ['true', 'false']);
     }
     case 'auto_bool': {
       const words = [...TRUE_WORDS, ...FALSE_WORDS, 'auto'];

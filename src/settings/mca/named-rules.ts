@@ -1,0 +1,46 @@
+// The parameters that name a rules file.
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { Refusal } from '../../base/errors.ts';
+import { statOf } from '../../base/files.ts';
+import { readUserBytes } from '../../base/user-file.ts';
+import type { Finding } from '../findings.ts';
+import { checkRules, LARGEST_RULES_FILE, type RulesKind } from '../rules/check.ts';
+import { error, isError, type Problem } from './problem.ts';
+
+export interface NamedRules {
+  kind: RulesKind;
+  /** Absolute, since ranks on other hosts may start elsewhere. */
+  path: string;
+}
+
+const KINDS: readonly RulesKind[] = ['han', 'tuned'];
+
+export function rulesNamedBy(name: string, text: string): NamedRules | undefined {
+  const kind = KINDS.find((known) => name === `coll_${known}_dynamic_rules_filename`);
+  if (!kind || text === '') return undefined;
+  return { kind, path: text.startsWith('~/') ? resolve(homedir(), text.slice(2)) : resolve(text) };
+}
+
+/** Refuses a file that cannot be read. */
+export function checkNamedRules({ kind, path }: NamedRules, version: string): Finding[] {
+  const what = `${kind === 'han' ? 'HAN' : kind} rules file`;
+  const status = statOf(path);
+  if (status && !status.isFile() && !status.isDirectory())
+    throw new Refusal(`the ${what} ${path} must be a regular file, because every rank reads it`);
+  return checkRules(kind, readUserBytes(path, what, LARGEST_RULES_FILE), version);
+}
+
+/** The worst that is wrong with the file, for places that only mention it. */
+export function summariseNamedRules(rules: NamedRules, version: string): Problem[] {
+  try {
+    const findings = checkNamedRules(rules, version);
+    const worst = findings.find(isError) ?? findings[0];
+    return worst
+      ? [{ severity: worst.severity, message: `${rules.path}:${worst.line}: ${worst.message}` }]
+      : [];
+  } catch (failure) {
+    if (failure instanceof Refusal) return [error(failure.message)];
+    throw failure;
+  }
+}
