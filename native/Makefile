@@ -1,6 +1,6 @@
 # Builds the library and its programs for one MPI, with no Node. The hpcrun command runs this file too.
 #
-#   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, hpcr-rank, hpcr-job, hpcr-bench and the tests
+#   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, hpcr-rank, hpcr-keeper, hpcr-bench and the tests
 #   make test [SANITIZE=1]                 runs the tests, with ASan and UBSan if asked
 #   make bench [RANKS=2]                   raw benchmark samples
 
@@ -37,9 +37,10 @@ sources_in = $(patsubst $(HERE)/%,%,$(wildcard $(foreach folder,$1,$(HERE)/$(fol
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 kernel_sources := $(filter-out $(if $(is_x86),,$(x86_sources)),$(call sources_in,coll/kernels))
 library_sources := $(kernel_sources) $(call sources_in,mpi coll stats shm host base)
-board_sources := stats/board.c shm/segment.c
+board_sources := stats/board.c shm/segment.c rank/door.c base/process.c
+keeper_sources := $(filter-out rank/rank.c,$(call sources_in,rank)) base/cpu.c
 
-products := $(addprefix $(BUILD)/,libhpcr.so hpcr-rank hpcr-job hpcr-bench)
+products := $(addprefix $(BUILD)/,libhpcr.so hpcr-rank hpcr-keeper hpcr-bench)
 
 .PHONY: all products bench clean
 .DELETE_ON_ERROR:
@@ -66,7 +67,7 @@ $(BUILD)/hpcr-rank: $(call objects_of,rank/rank.c base/settings.c $(board_source
 	@echo "link $(@F)"
 	@$(link) $^ -o $@
 
-$(BUILD)/hpcr-job: $(call objects_of,rank/job.c rank/cleanup.c rank/report.c base/process.c $(board_sources))
+$(BUILD)/hpcr-keeper: $(call objects_of,$(keeper_sources) $(board_sources))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@
 

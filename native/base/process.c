@@ -30,7 +30,7 @@ uint64_t hpcr_nonce(void) {
   return hpcr_hash_text(hpcr_now_ns(), uuid);
 }
 
-enum { STAT_BYTES = 512, FIELDS_FROM_STATE_TO_THREADS = 17 };
+enum { STAT_BYTES = 512, FIELDS_FROM_STATE_TO_THREADS = 17, FIELDS_FROM_STATE_TO_START = 19 };
 
 /* /proc/PID/stat reads "PID (NAME) STATE PARENT ...", and NAME may hold any character. */
 static const char *stat_from_state(pid_t pid, char text[STAT_BYTES]) {
@@ -41,15 +41,18 @@ static const char *stat_from_state(pid_t pid, char text[STAT_BYTES]) {
   return name_end && strlen(name_end) > 4 ? name_end + 2 : NULL;
 }
 
+static const char *skip_fields(const char *field, int count) {
+  for (int skipped = 0; field && skipped < count; skipped++) field = strchr(field + 1, ' ');
+  return field;
+}
+
 bool hpcr_process_lives(pid_t pid) {
   if (kill(pid, 0) != 0 && errno == ESRCH) return false;
   char text[STAT_BYTES];
   const char *state = stat_from_state(pid, text);
   if (!state || *state != 'Z') return true;
   /* A process whose main thread has ended shows as a zombie too, but has further threads. */
-  const char *field = state;
-  for (int skipped = 0; field && skipped < FIELDS_FROM_STATE_TO_THREADS; skipped++)
-    field = strchr(field + 1, ' ');
+  const char *field = skip_fields(state, FIELDS_FROM_STATE_TO_THREADS);
   return !field || strtol(field, NULL, 10) > 1;
 }
 
@@ -57,4 +60,15 @@ pid_t hpcr_process_parent(pid_t pid) {
   char text[STAT_BYTES];
   const char *state = stat_from_state(pid, text);
   return state ? (pid_t)strtol(state + 1, NULL, 10) : 0;
+}
+
+hpcr_process hpcr_process_of(pid_t pid) {
+  char text[STAT_BYTES];
+  const char *field = skip_fields(stat_from_state(pid, text), FIELDS_FROM_STATE_TO_START);
+  return (hpcr_process){pid, field ? strtoull(field, NULL, 10) : 0};
+}
+
+bool hpcr_process_remains(hpcr_process process) {
+  return process.start && hpcr_process_of(process.pid).start == process.start &&
+         hpcr_process_lives(process.pid);
 }

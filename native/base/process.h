@@ -20,4 +20,13 @@ bool hpcr_process_lives(pid_t pid);
 /* 0 if the process is gone. */
 pid_t hpcr_process_parent(pid_t pid);
 
+/* Pids are used again, so a process that is to be signalled later is known by its start too. */
+typedef struct {
+  pid_t pid;
+  uint64_t start; /* in clock ticks since boot; 0 if the process was gone */
+} hpcr_process;
+
+hpcr_process hpcr_process_of(pid_t pid);
+bool hpcr_process_remains(hpcr_process process);
+
 #endif

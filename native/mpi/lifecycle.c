@@ -39,20 +39,27 @@ static void refuse_another_mpi(void) {
   _exit(1);
 }
 
+static void enter_phase(hpcr_phase phase) {
+  entry->phase = phase;
+  hpcr_board_announce(board);
+}
+
 static void before_init(void) {
   find_entry();
   refuse_another_mpi();
   hpcr_drop_preload();
-  entry->phase = HPCR_IN_INIT;
   entry->inits++;
+  enter_phase(HPCR_IN_INIT);
 }
 
 static void after_init(void) {
   int threads = MPI_THREAD_MULTIPLE;
   PMPI_Query_thread(&threads);
   PMPI_Comm_size(MPI_COMM_WORLD, &entry->world_size);
+  /* Each rank would do the whole job alone, and overwrite the others' files. */
+  if (board && entry->world_size != board->ranks) _exit(1);
   hpcr_timer_init(board ? &entry->counters : NULL, threads == MPI_THREAD_MULTIPLE);
-  entry->phase = HPCR_IN_MPI;
+  enter_phase(HPCR_IN_MPI);
   /* Starting is collective, so a rank without the library would leave the others waiting. */
   if (board ? hpcr_board_roll_call(board, entry) : !board_was_named) {
     snprintf(entry->simd, sizeof entry->simd, "%s", hpcr_coll_start());
@@ -87,7 +94,7 @@ static int init_thread(int *argc, char ***argv, int required, int *provided) {
 static int finalize(void) {
   if (entry->phase == HPCR_IN_MPI) entry->mpi_ns += hpcr_now_ns() - mpi_begun_ns;
   const int status = hpcr_host.Finalize();
-  entry->phase = HPCR_FINALIZED;
+  enter_phase(HPCR_FINALIZED);
   return status;
 }
 
@@ -95,6 +102,7 @@ static int finalize(void) {
 static int abort_job(MPI_Comm comm, int code) {
   entry->abort_code = code;
   entry->aborted_ns = hpcr_now_ns();
+  hpcr_board_announce(board);
   const int status = hpcr_host.Abort(comm, code);
   /* MPICH 5 returns once it has told the launcher, and the program would run on until it is killed.
    */

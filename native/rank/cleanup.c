@@ -4,29 +4,70 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/process.h"
+#include "rank/door.h"
 
-static int kill_children(void) {
+/* A process that waits on a dead file server does not die. */
+static const uint64_t DYING_PATIENCE = 2 * HPCR_SECOND;
+
+static bool is_child(pid_t pid, const char *unused) {
+  (void)unused;
+  return hpcr_process_parent(pid) == getpid();
+}
+
+static bool has_variable(pid_t pid, const char *assignment) {
+  char path[48];
+  snprintf(path, sizeof path, "/proc/%d/environ", (int)pid);
+  FILE *variables = fopen(path, "re");
+  if (!variables) return false;
+  char *variable = NULL;
+  size_t capacity = 0;
+  bool found = false;
+  while (!found && getdelim(&variable, &capacity, '\0', variables) > 0)
+    found = strcmp(variable, assignment) == 0;
+  free(variable);
+  fclose(variables);
+  return found;
+}
+
+typedef bool process_test(pid_t pid, const char *detail);
+
+static bool kill_matching(process_test *matches, const char *detail) {
   DIR *processes = opendir("/proc");
-  if (!processes) return 0;
-  int killed = 0;
+  if (!processes) return false;
+  bool killed = false;
   for (const struct dirent *file = readdir(processes); file; file = readdir(processes)) {
     const pid_t pid = (pid_t)strtol(file->d_name, NULL, 10);
-    if (pid > 0 && hpcr_process_parent(pid) == getpid() && kill(pid, SIGKILL) == 0) killed++;
+    if (pid > 0 && matches(pid, detail) && kill(pid, SIGKILL) == 0) killed = true;
   }
   closedir(processes);
   return killed;
 }
 
-void hpcr_kill_descendants(void) {
-  for (int killed = kill_children(); killed > 0; killed = kill_children()) {
-    while (killed-- > 0) wait(NULL);
+/* Again and again, since they may fork or leave orphans meanwhile. */
+static void kill_until_gone(process_test *matches, const char *detail) {
+  const uint64_t deadline = hpcr_now_ns() + DYING_PATIENCE;
+  const struct timespec pause = hpcr_duration(5 * HPCR_MILLISECOND);
+  while (kill_matching(matches, detail) && hpcr_now_ns() < deadline) {
+    nanosleep(&pause, NULL);
+    while (waitpid(-1, NULL, WNOHANG) > 0) continue;
   }
+}
+
+void hpcr_kill_descendants(void) { kill_until_gone(is_child, NULL); }
+
+void hpcr_kill_job_processes(const char *job) {
+  char assignment[128];
+  snprintf(assignment, sizeof assignment, "%s=%s", HPCR_JOB_VARIABLE, job);
+  if (*job) kill_until_gone(has_variable, assignment);
 }
 
 /* The kernel grants a write lease only on a file that nobody else has open, and a mapping counts.

@@ -7,6 +7,9 @@
 /* The caller is a subreaper, so the job's orphans become its children. */
 void hpcr_kill_descendants(void);
 
+/* Elsewhere the keeper is nobody's ancestor, and knows the job's processes by their environment. */
+void hpcr_kill_job_processes(const char *job);
+
 /* MPICH leaves its files in /dev/shm when a rank dies, and Open MPI when its launcher does. This
  * removes those of the user's that were made since `begun` and that no process has open or mapped.
  * The caller blocks SIGIO. */

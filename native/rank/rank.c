@@ -1,8 +1,8 @@
-/* hpcr-rank RANK_VARIABLE LIBRARY STDIN_FD PROGRAM [ARGS...]
+/* hpcr-rank JOB RANK_VARIABLE LIBRARY PROGRAM [ARGS...]
  *
  * The parent of one rank: starts the program with the library preloaded, notes on the board how it
- * ended, and ends it if the launcher goes. Every argument is percent-encoded, and a lone % is the
- * empty string, because launchers give meaning to some words. LIBRARY and STDIN_FD may be empty. */
+ * ended, and ends it if the launcher goes. Every argument is percent-encoded. LIBRARY may be empty,
+ * and so is JOB on a line from --dry-run, which runs without keepers. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -15,24 +15,18 @@
 
 #include "base/clock.h"
 #include "base/settings.h"
+#include "rank/door.h"
 #include "rank/status.h"
+#include "rank/words.h"
 #include "shm/segment.h"
 #include "stats/board.h"
 
-enum { RANK_VARIABLE = 1, LIBRARY, STDIN_FD, PROGRAM };
+enum { JOB = 1, RANK_VARIABLE, LIBRARY, PROGRAM };
+static const uint64_t SWEEP_PATIENCE = 100 * HPCR_MILLISECOND;
 
-static void decode(char *word) {
-  char *to = word;
-  for (const char *from = word; *from; from++) {
-    if (*from != '%') {
-      *to++ = *from;
-    } else if (from[1] && from[2]) {
-      *to++ = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
-      from += 2;
-    }
-  }
-  *to = '\0';
-}
+static hpcr_board *board;
+static hpcr_entry unread_entry;
+static hpcr_entry *entry = &unread_entry;
 
 /* Variables meant for the ranks come encoded under a prefix, so that they do not act on the
  * launcher. */
@@ -43,7 +37,7 @@ static void set_exported_variables(void) {
     char *equals = prefixed ? strchr(prefixed, '=') : NULL;
     if (equals) {
       *equals = '\0';
-      decode(equals + 1);
+      hpcr_decode_word(equals + 1);
       unsetenv(prefixed);
       setenv(prefixed + strlen(prefix), equals + 1, 1);
     } else {
@@ -76,15 +70,34 @@ static void set_preload(const char *library) {
 }
 
 /* MPICH's launcher leaves the other ranks' input open for ever, and gives up on a rank 0 that reads
- * slowly. So the job's input comes around it, on an inherited descriptor. */
-static void set_stdin(long rank, const char *inherited) {
-  const int job_input = *inherited ? (int)strtol(inherited, NULL, 10) : -1;
+ * slowly. So the job's input may come around it, from the keeper. */
+static void set_stdin(long rank, int job_input) {
   const int input = rank == 0 ? job_input : open("/dev/null", O_RDONLY | O_CLOEXEC);
   if (input >= 0) dup2(input, STDIN_FILENO);
   if (job_input >= 0) close(job_input);
 }
 
-static pid_t start(char **command, hpcr_entry *entry, const sigset_t *mask) {
+static bool sign_in(const char *job, long rank, int *job_input) {
+  pid_t keeper = 0;
+  hpcr_welcome welcome;
+  if (!hpcr_door_knock(job, &keeper, &welcome)) return false;
+  char text[HPCR_SEGMENT_PATH_BYTES];
+  hpcr_segment_path(text, keeper, welcome.board_fd);
+  setenv(HPCR_BOARD_VARIABLE, text, 1);
+  snprintf(text, sizeof text, "%d", welcome.entry);
+  setenv(HPCR_ENTRY_VARIABLE, text, 1);
+  setenv(HPCR_JOB_VARIABLE, job, 1);
+  board = hpcr_board_attach();
+  if (!board) return false;
+  entry = &board->entries[welcome.entry];
+  entry->rank = (int)rank;
+  entry->is_signed = true;
+  hpcr_board_announce(board);
+  *job_input = welcome.input_fd;
+  return true;
+}
+
+static pid_t start(char **command, const sigset_t *mask) {
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child > 0) return child;
@@ -97,12 +110,13 @@ static pid_t start(char **command, hpcr_entry *entry, const sigset_t *mask) {
   const char *hint = errno == ENOENT ? " (is the interpreter on its first line installed?)" : "";
   snprintf(entry->refusal, sizeof entry->refusal, "cannot start %s: %s%s", command[0],
            strerror(errno), hint);
+  if (!board) fprintf(stderr, "hpcrun: %s\n", entry->refusal);
   _exit(127);
 }
 
 /* Launchers signal the whole process group, so nothing is passed on: the child would get it twice.
  */
-static int wait_for(pid_t child, pid_t launcher, hpcr_entry *entry, const sigset_t *signals) {
+static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
   int status = 0;
   for (;;) {
     /* The death signal also comes when the launcher's thread that forked us ends. */
@@ -116,24 +130,42 @@ static int wait_for(pid_t child, pid_t launcher, hpcr_entry *entry, const sigset
   }
 }
 
+/* Slurm kills a step process by process. If this is such a sweep, our turn comes before we tell. */
+static void note_end(int status) {
+  const uint64_t now = hpcr_now_ns();
+  const struct timespec pause = hpcr_duration(SWEEP_PATIENCE);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && getenv("SLURM_STEP_ID"))
+    nanosleep(&pause, NULL);
+  entry->wait_status = status;
+  entry->ended_ns = now;
+  hpcr_board_announce(board);
+}
+
 int main(int argc, char **argv) {
   if (argc <= PROGRAM) {
     fputs("hpcr-rank is started by hpcrun; use `hpcrun run PROGRAM`\n", stderr);
     return 2;
   }
-  for (int i = 1; i < argc; i++) decode(argv[i]);
+  for (int i = 1; i < argc; i++) hpcr_decode_word(argv[i]);
   const long rank = hpcr_env_integer(argv[RANK_VARIABLE], -1);
-  hpcr_board *board = hpcr_board_attach();
-  if (!board || rank < 0 || rank >= board->ranks) {
-    fprintf(stderr, "hpcr-rank: cannot find this rank's entry (%s is %ld, the board is %s)\n",
-            argv[RANK_VARIABLE], rank, board ? "open" : "out of reach");
+  int job_input = -1;
+  if (*argv[JOB] && rank < 0) {
+    fprintf(stderr, "hpcr-rank: the launcher did not set %s, so it is another MPI's\n",
+            argv[RANK_VARIABLE]);
     return 2;
   }
-  hpcr_entry *entry = &board->entries[rank];
-  setenv(HPCR_ENTRY_VARIABLE, getenv(argv[RANK_VARIABLE]), 1);
+  if (*argv[JOB] && !sign_in(argv[JOB], rank, &job_input)) {
+    fprintf(stderr,
+            "hpcr-rank: rank %ld cannot reach hpcrun's keeper on its host. If ranks start in "
+            "containers of their own, use `hpcrun env`.\n",
+            rank);
+    return 2;
+  }
   set_exported_variables();
   if (*argv[LIBRARY]) set_preload(argv[LIBRARY]);
-  set_stdin(rank, argv[STDIN_FD]);
+  if (rank >= 0) set_stdin(rank, job_input);
+  /* The keeper signals process groups, and must not hit the launcher's. */
+  if (getpgrp() == getpgid(getppid())) setpgid(0, 0);
 
   sigset_t all;
   sigset_t original;
@@ -142,8 +174,6 @@ int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL);
   const pid_t launcher = getppid();
   prctl(PR_SET_PDEATHSIG, SIGUSR2);
-  entry->pid = getpid();
-  entry->wait_status = wait_for(start(argv + PROGRAM, entry, &original), launcher, entry, &all);
-  entry->ended_ns = hpcr_now_ns();
+  note_end(wait_for(start(argv + PROGRAM, &original), launcher, &all));
   return hpcr_entry_status(entry);
 }

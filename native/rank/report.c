@@ -3,18 +3,24 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
-/* The program can scribble on the board, so no text is trusted to end and no number to be sane. */
-static void write_text(FILE *out, const char *name, const char *text, size_t capacity) {
-  fprintf(out, "\"%s\":\"", name);
-  for (size_t i = 0; i < capacity && text[i]; i++) {
-    const unsigned char byte = (unsigned char)text[i];
-    if (byte < ' ' || byte == '"' || byte == '\\') {
-      fprintf(out, "\\u%04x", byte);
-    } else {
-      fputc(byte, out);
-    }
+#include "base/clock.h"
+#include "rank/channel.h"
+
+/* Fixed at the first use, so that a step of the clock cannot reorder a host's events. */
+static uint64_t time_of_day(uint64_t monotonic_ns) {
+  static uint64_t offset;
+  if (!offset) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    offset = (uint64_t)now.tv_sec * HPCR_SECOND + (uint64_t)now.tv_nsec - hpcr_now_ns();
   }
-  fputs("\",", out);
+  return monotonic_ns + offset;
+}
+
+void hpcr_send_clock(void) {
+  FILE *message = hpcr_message_begin("clock");
+  fprintf(message, ",\"ns\":%" PRIu64, time_of_day(hpcr_now_ns()));
+  hpcr_message_send(message);
 }
 
 static void write_tallies(FILE *out, const char *function,
@@ -32,37 +38,31 @@ static void write_tallies(FILE *out, const char *function,
   }
 }
 
-static void write_entry(FILE *out, const hpcr_entry *entry, uint64_t stopped_ns) {
+/* The program can scribble on the board, so no text is trusted to end and no number to be sane. */
+void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   static const char *const phases[] = {"before_mpi", "in_init", "in_mpi", "finalized"};
   const uint64_t ended_ns = entry->ended_ns;
+  const uint64_t aborted_ns = entry->aborted_ns;
   const int status = entry->wait_status;
-  const bool told_to_stop = entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns);
-  fprintf(out, "{\"phase\":\"%s\",\"toldToStop\":%s,\"worldSize\":%d,\"mpiNs\":%" PRIu64 ",",
-          phases[entry->phase & 3], told_to_stop ? "true" : "false", entry->world_size,
-          (uint64_t)entry->mpi_ns);
-  fprintf(out, "\"started\":%s,", entry->pid ? "true" : "false");
+  FILE *message = hpcr_message_begin("rank");
+  hpcr_message_text(message, "phase", phases[entry->phase & 3], SIZE_MAX);
+  fprintf(message, ",\"rank\":%d,\"inits\":%u,\"worldSize\":%d,\"mpiNs\":%" PRIu64, entry->rank,
+          (unsigned)entry->inits, entry->world_size, (uint64_t)entry->mpi_ns);
+  hpcr_message_flag(message, "toldToStop",
+                    entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns));
   if (ended_ns) {
-    fprintf(out, "\"end\":{\"ns\":%" PRIu64 ",\"code\":%d,\"signal\":%d},", ended_ns,
-            WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+    fprintf(message, ",\"end\":{\"ns\":%" PRIu64 ",\"code\":%d,\"signal\":%d}",
+            time_of_day(ended_ns), WIFEXITED(status) ? WEXITSTATUS(status) : 0,
             WIFSIGNALED(status) ? WTERMSIG(status) : 0);
   }
-  if (entry->aborted_ns) {
-    fprintf(out, "\"abort\":{\"ns\":%" PRIu64 ",\"code\":%d},", (uint64_t)entry->aborted_ns,
+  if (aborted_ns) {
+    fprintf(message, ",\"abort\":{\"ns\":%" PRIu64 ",\"code\":%d}", time_of_day(aborted_ns),
             entry->abort_code);
   }
-  write_text(out, "simd", entry->simd, sizeof entry->simd);
-  write_text(out, "refusal", entry->refusal, sizeof entry->refusal);
-  fputs("\"tallies\":[", out);
-  write_tallies(out, "MPI_Allreduce", entry->counters.allreduce);
-  fputs("]}", out);
-}
-
-void hpcr_write_report(FILE *out, const hpcr_board *board, int launcher_status,
-                       uint64_t stopped_ns) {
-  fprintf(out, "{\"launcherStatus\":%d,\"ranks\":[", launcher_status);
-  for (int rank = 0; rank < board->ranks; rank++) {
-    if (rank) fputc(',', out);
-    write_entry(out, &board->entries[rank], stopped_ns);
-  }
-  fputs("]}\n", out);
+  hpcr_message_text(message, "simd", entry->simd, sizeof entry->simd);
+  hpcr_message_text(message, "refusal", entry->refusal, sizeof entry->refusal);
+  fputs(",\"tallies\":[", message);
+  write_tallies(message, "MPI_Allreduce", entry->counters.allreduce);
+  fputc(']', message);
+  hpcr_message_send(message);
 }

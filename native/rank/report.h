@@ -1,13 +1,13 @@
-/* The board as JSON, which src/launch/job-report.ts reads. */
+/* A board's entry as a message; src/launch/job-report.ts has the fields. */
 #ifndef HPCR_RANK_REPORT_H
 #define HPCR_RANK_REPORT_H
 
-#include <stdio.h>
-
 #include "stats/board.h"
 
-/* `stopped_ns` is when hpcr-job began to end the job itself, or 0. */
-void hpcr_write_report(FILE *out, const hpcr_board *board, int launcher_status,
-                       uint64_t stopped_ns);
+/* `stopped_ns` is when hpcrun began to end the job itself, or 0. */
+void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns);
+
+/* The time of day, in which entries are sent too, so that hosts can be compared. */
+void hpcr_send_clock(void);
 
 #endif

@@ -1,36 +1,42 @@
 #include "stats/board.h"
 
 #include <fcntl.h>
-#include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "shm/segment.h"
 
 static const uint64_t MAGIC = UINT64_C(0x68706372626f6100) + sizeof(hpcr_entry);
-static const unsigned SOMEONE_ABSENT = UINT_MAX;
 
 static size_t board_bytes(int ranks) {
   return sizeof(hpcr_board) + (size_t)ranks * sizeof(hpcr_entry);
 }
 
-hpcr_board *hpcr_board_create(int ranks) {
+hpcr_board *hpcr_board_create(int ranks, int *fd) {
   size_t bytes = board_bytes(ranks);
-  int fd = hpcr_segment_create("hpcr-board", bytes);
-  if (fd < 0) return NULL;
-  hpcr_board *board = hpcr_segment_reserve(fd, 0, bytes) ? hpcr_segment_map(fd, &bytes) : NULL;
+  *fd = hpcr_segment_create("hpcr-board", bytes);
+  if (*fd < 0) return NULL;
+  hpcr_board *board =
+      hpcr_segment_reserve(*fd, 0, board_bytes(0)) ? hpcr_segment_map(*fd, &bytes) : NULL;
   if (!board) {
-    close(fd);
+    close(*fd);
     return NULL;
   }
   board->magic = MAGIC;
   board->ranks = ranks;
-  char path[HPCR_SEGMENT_PATH_BYTES];
-  hpcr_segment_path(path, getpid(), fd);
-  setenv(HPCR_BOARD_VARIABLE, path, 1);
+  board->keeper = getpid();
   return board;
+}
+
+bool hpcr_board_reserve(int fd, int entry) {
+  struct stat status;
+  return fstat(fd, &status) == 0 && board_bytes(entry) < (size_t)status.st_size &&
+         hpcr_segment_reserve(fd, board_bytes(entry), sizeof(hpcr_entry));
 }
 
 hpcr_board *hpcr_board_attach(void) {
@@ -45,24 +51,24 @@ hpcr_board *hpcr_board_attach(void) {
   return NULL;
 }
 
-static bool all_attend(const hpcr_board *board, unsigned init) {
-  for (int rank = 0; rank < board->ranks; rank++) {
-    if (board->entries[rank].inits != init) return false;
-  }
-  return true;
+/* SIGURG harms no process that has since been given the keeper's pid. */
+void hpcr_board_announce(const hpcr_board *board) {
+  if (board && board->keeper > 0) kill(board->keeper, SIGURG);
 }
 
-/* MPI_Init normally waits for all ranks, but need not, so latecomers get a moment. The first rank
- * to reach a verdict publishes it, and an absence is final for the job. */
-bool hpcr_board_roll_call(hpcr_board *board, const hpcr_entry *own) {
-  const unsigned init = own->inits;
-  const uint64_t deadline = hpcr_now_ns() + HPCR_SECOND;
+bool hpcr_board_roll_call(const hpcr_board *board, const hpcr_entry *own) {
   const struct timespec pause = hpcr_duration(HPCR_MILLISECOND);
-  unsigned undecided = init - 1;
-  while (board->full_inits == undecided && !all_attend(board, init) && hpcr_now_ns() < deadline) {
+  while (board->full_inits < own->inits && !board->someone_absent &&
+         hpcr_process_lives(board->keeper)) {
     nanosleep(&pause, NULL);
   }
-  unsigned verdict = all_attend(board, init) ? init : SOMEONE_ABSENT;
-  atomic_compare_exchange_strong(&board->full_inits, &undecided, verdict);
-  return board->full_inits == init;
+  return board->full_inits >= own->inits;
+}
+
+void hpcr_board_close_roll(hpcr_board *board, unsigned init) {
+  if (init) {
+    board->full_inits = init;
+  } else {
+    board->someone_absent = true;
+  }
 }

@@ -1,14 +1,15 @@
-/* The job's board: shared memory that hpcr-job owns, with one entry for each rank of the host.
+/* A host's board: shared memory that its keeper owns, with one entry for each rank of the host.
  * hpcr-rank and the library write to it as things happen, so it is true however a rank ends. */
 #ifndef HPCR_STATS_BOARD_H
 #define HPCR_STATS_BOARD_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "stats/counters.h"
 
-/* hpcr-job sets the first for hpcr-rank, which sets the second for the library. */
+/* hpcr-rank sets these for the library. */
 #define HPCR_BOARD_VARIABLE "HPCR_BOARD"
 #define HPCR_ENTRY_VARIABLE "HPCR_BOARD_ENTRY"
 
@@ -17,7 +18,8 @@ typedef enum { HPCR_BEFORE_MPI, HPCR_IN_INIT, HPCR_IN_MPI, HPCR_FINALIZED } hpcr
 /* A time is 0 until the event, and is stored after the fields that describe the event. */
 typedef struct {
   /* Written by hpcr-rank. */
-  _Alignas(128) _Atomic int pid;
+  _Alignas(128) int rank;
+  _Atomic bool is_signed;
   _Atomic bool told_to_stop; /* the launcher signalled this rank before it ended */
   int wait_status;
   _Atomic uint64_t ended_ns;
@@ -37,18 +39,31 @@ typedef struct {
 
 typedef struct {
   uint64_t magic;
-  int ranks;
-  _Atomic unsigned full_inits; /* how many inits all ranks attended; see hpcr_board_roll_call */
+  int ranks; /* of the whole job; entries are given out as ranks arrive, and the rest take no memory
+              */
+  pid_t keeper;
+  _Atomic unsigned full_inits; /* how many times all ranks have attended MPI_Init */
+  _Atomic bool someone_absent; /* from the next one, which is final for the job */
   hpcr_entry entries[];
 } hpcr_board;
 
-/* Also names the board in the environment. NULL with errno set on failure. */
-hpcr_board *hpcr_board_create(int ranks);
+/* NULL with errno set on failure. */
+hpcr_board *hpcr_board_create(int ranks, int *fd);
+
+/* Commits an entry's memory. False if there is no such entry. */
+bool hpcr_board_reserve(int fd, int entry);
 
 /* The board that the environment names, or NULL. */
 hpcr_board *hpcr_board_attach(void);
 
-/* After MPI_Init: whether every rank entered it through the library. All get the same answer. */
-bool hpcr_board_roll_call(hpcr_board *board, const hpcr_entry *own);
+/* Wakes the keeper after a change of phase. */
+void hpcr_board_announce(const hpcr_board *board);
+
+/* After MPI_Init: whether every rank of every host entered it through the library. hpcrun decides,
+ * so all get the same answer, and it usually has by the time that MPI_Init returns. */
+bool hpcr_board_roll_call(const hpcr_board *board, const hpcr_entry *own);
+
+/* The keeper passes on that all attended this MPI_Init, or with 0 that one is absent. */
+void hpcr_board_close_roll(hpcr_board *board, unsigned init);
 
 #endif

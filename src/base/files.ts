@@ -3,6 +3,7 @@ import {
   closeSync,
   constants,
   openSync,
+  readdirSync,
   readFileSync,
   readSync,
   realpathSync,
@@ -31,6 +32,11 @@ export function realPath(path: string): string {
 /** Empty if the file cannot be read. */
 export function readText(path: string): string {
   return attempt(() => readFileSync(path, 'utf8')) ?? '';
+}
+
+/** Empty if the folder cannot be read. */
+export function namesIn(folder: string): string[] {
+  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 /** Up to `bytes` from the start; empty if the file cannot be read. */

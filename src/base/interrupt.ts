@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { isatty } from 'node:tty';
 import { Interruption } from './errors.ts';
 
@@ -16,6 +17,7 @@ function interrupt(signal: NodeJS.Signals): void {
 function ignore(): void {}
 
 export function catchInterruptions(): void {
+  setMaxListeners(0, interrupted);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGQUIT'] as const) process.on(signal, interrupt);
   // Node forgets that nohup had SIGHUP ignored, but nohup also takes the output off the terminal.
   process.on('SIGHUP', isatty(1) || isatty(2) ? interrupt : ignore);

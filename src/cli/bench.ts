@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { complain } from '../base/terminal.ts';
-import { runBench } from '../measure/bench.ts';
+import { shellLineFor } from '../launch/dry-run.ts';
+import { prepareBench, runBench } from '../measure/bench.ts';
 import { BENCHMARKS, type BenchFlags, OPS, planBench, TYPE_NAMES } from '../measure/bench-plan.ts';
 import { addJobFlags, type JobFlags, readJobFlags } from './job-flags.ts';
-import { printRecord } from './output.ts';
+import { print, printRecord } from './output.ts';
 
 export function addBench(program: Command): void {
   const command = program
@@ -19,7 +20,13 @@ export function addBench(program: Command): void {
     .option('--json', 'print the record as JSON');
   addJobFlags(command).action(
     async (names: string[], flags: JobFlags & BenchFlags & { json?: boolean }) => {
-      const record = await runBench(planBench(names, flags), readJobFlags(flags));
+      const plan = planBench(names, flags);
+      const job = await prepareBench(plan, readJobFlags(flags));
+      if (flags.dryRun) {
+        print(`${await shellLineFor(job)}\n`);
+        return;
+      }
+      const record = await runBench(plan, job);
       if (flags.json || record.results.length > 0) printRecord(record, flags.json);
       if (record.failure) complain(record.failure);
       process.exitCode = record.exit_code;

@@ -7,6 +7,8 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
+import { addDoctor } from './doctor.ts';
+import { addEnv } from './env.ts';
 import { acceptMpirunWords } from './mpirun-words.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
@@ -20,7 +22,7 @@ function createProgram(): Command {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()) })
     .exitOverride();
-  for (const add of [addRun, addBuild, addBench, addStats]) add(program);
+  for (const add of [addRun, addBuild, addBench, addStats, addDoctor, addEnv]) add(program);
   return program;
 }
 

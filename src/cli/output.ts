@@ -7,6 +7,11 @@ export function print(text: string): void {
   process.stdout.on('error', () => {}).write(text);
 }
 
+export function printJson(value: object): void {
+  print(`${JSON.stringify(value, null, 2)}\n`);
+}
+
 export function printRecord(record: StoredRecord, asJson: boolean | undefined): void {
-  print(asJson ? `${JSON.stringify(record, null, 2)}\n` : renderRecord(record, paintFor(1)));
+  if (asJson) printJson(record);
+  else print(renderRecord(record, paintFor(1)));
 }

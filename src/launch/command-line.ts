@@ -1,106 +1,121 @@
-// A job as a launcher's command line.
-import { bytesOf, rawVariables } from '../base/raw-text.ts';
-import { IS_ROOT } from '../base/user.ts';
+// A job as a launcher's command line and environment.
 import { settingsAsEnvironment } from '../settings/resolve.ts';
-import type { Family } from '../toolchain/mpi-probe.ts';
-import { type Binding, canBindToCores, isOversubscribed, type Job } from './job.ts';
+import { asDefaults, prefixed, type Variables } from './adjustments.ts';
+import { planCores } from './cores.ts';
+import { fitIntoDevShm } from './dev-shm.ts';
+import type { Dialect, LaunchPlan } from './dialects/dialect.ts';
+import { hydra } from './dialects/hydra.ts';
+import { openMpi } from './dialects/open-mpi.ts';
+import { srun } from './dialects/srun.ts';
+import { planNetwork } from './interfaces.ts';
+import { isAllLocal, type Job, type JobOptions } from './job.ts';
+import { chooseSrun, type Srun } from './launcher-choice.ts';
+import { planParameters } from './mpi-parameters.ts';
+import { avoidDeniedSingleCopy } from './single-copy.ts';
+import type { Survey } from './survey.ts';
+import { encodeArgument, encodeValue } from './words.ts';
+import type { Mpi } from '../toolchain/mpi-probe.ts';
 
 export interface Launch {
-  /** The arguments of hpcr-job. */
-  args: string[];
-  env: Record<string, string>;
+  dialect: Dialect;
+  /** Changes to the launcher's environment. */
+  set: Variables;
+  unset: string[];
+  command: string[];
 }
 
-interface Dialect {
-  rankVariable: string;
-  /** Where the job's input waits for hpcr-rank; 0 if the launcher carries it. */
-  stdinFd: number;
-  flags(job: Job, binding: Binding | undefined): string[];
+/** What can be settled, or refused, before any host is asked. */
+export interface Choices {
+  srun: Srun | undefined;
+  parameters: Variables;
 }
 
-const openMpi: Dialect = {
-  rankVariable: 'OMPI_COMM_WORLD_RANK',
-  stdinFd: 0,
-  flags(job, binding) {
-    const place =
-      binding === 'socket' && Number.parseInt(job.engine.version, 10) >= 5 ? 'package' : binding;
-    return [
-      ...(IS_ROOT ? ['--allow-run-as-root'] : []),
-      // Naming the slots keeps the job on this host, and hides any overload from Open MPI.
-      // Spare slots are for MPI_Comm_spawn.
-      '--host',
-      `localhost:${Math.max(job.ranks, job.cpu.cores)}`,
-      ...(job.oversubscribe ? ['--oversubscribe'] : []),
-      ...(isOversubscribed(job) ? ['--mca', 'mpi_yield_when_idle', '1'] : []),
-      ...(place ? ['--bind-to', place === 'none' ? place : `${place}:overload-allowed`] : []),
-    ];
-  },
-};
+/** Open MPI puts its parameters on a remote shell's line, between double quotes. */
+const BREAKS_REMOTE_LINE = /["$`\\!\n]/;
 
-const hydra: Dialect = {
-  rankVariable: 'PMI_RANK',
-  stdinFd: 9,
-  flags: (_job, binding) => [
-    '-launcher',
-    'fork',
-    '-hosts',
-    'localhost',
-    ...(binding ? ['-bind-to', binding] : []),
-  ],
-};
-
-const DIALECTS: Record<Family, Dialect> = { openmpi: openMpi, mpich: hydra };
-
-function percentEncode(character: string): string {
-  return bytesOf(character).toString('hex').replace(/../g, '%$&');
+/** Open MPI's checked parameters, as variables. */
+export async function parameterVariables(
+  options: JobOptions,
+  mpi: Mpi,
+  ranksPerHost: readonly number[] | undefined,
+): Promise<Variables> {
+  const env = { ...process.env, ...options.env };
+  const { ranks, runtime } = await planParameters({
+    mpi,
+    settings: options.settings,
+    env,
+    ranksPerHost,
+  });
+  return { ...prefixed('OMPI_MCA_', ranks), ...prefixed('PRTE_MCA_', runtime) };
 }
 
-/** Launchers split at a bare `:` and read some words as their own; hpcr-rank decodes this. */
-export function encodeArgument(text: string): string {
-  if (text === '') return '%';
-  return text.replace(/^-|[^\w./=+,@-]/gu, percentEncode);
+export async function makeChoices(job: Job): Promise<Choices> {
+  const ranksPerHost = job.layout.hosts.map(({ ranks }) => ranks).filter(Boolean);
+  return {
+    parameters: await parameterVariables(job, job.engine, ranksPerHost),
+    srun: await chooseSrun(job),
+  };
 }
 
-/** The launcher's own default, except where that would pin ranks or their threads onto one another. */
-function bindingFor(job: Job): Binding | undefined {
-  const threads = Number.parseInt(
-    job.env.OMP_NUM_THREADS ?? process.env.OMP_NUM_THREADS ?? '1',
-    10,
+function dialectFor(plan: LaunchPlan, choices: Choices): Dialect {
+  if (choices.srun) return srun(plan, choices.srun);
+  return plan.job.engine.family === 'openmpi' ? openMpi(plan) : hydra(plan);
+}
+
+function unquotableParameters(job: Job, variables: Variables): Variables {
+  if (isAllLocal(job.layout)) return {};
+  return Object.fromEntries(
+    Object.entries({ ...process.env, ...variables }).flatMap(([name, value = '']) =>
+      name.startsWith('OMPI_MCA_') && BREAKS_REMOTE_LINE.test(value) ? [[name, value]] : [],
+    ),
   );
-  return job.bind ?? (!canBindToCores(job) || threads > 1 ? 'none' : undefined);
 }
 
-export function composeLaunch(job: Job): Launch {
-  const dialect = DIALECTS[job.engine.family];
-  const rankArgs = [
-    dialect.rankVariable,
-    job.plain ? '' : job.native.library,
-    String(dialect.stdinFd || ''),
-    ...job.command,
-  ];
-  const rankEnv = {
-    ...rawVariables(),
-    ...job.env,
+/** `jobName` is empty for a line that runs without keepers. */
+export function composeLaunch(job: Job, choices: Choices, survey: Survey, jobName: string): Launch {
+  const cores = planCores(job, survey, choices.srun !== undefined);
+  const network = planNetwork(job, survey);
+  const dialect = dialectFor({ job, ...cores, ownInterface: network.ownInterface }, choices);
+  const mustYield = cores.isCrowded && job.engine.family === 'openmpi';
+  const variables: Variables = {
+    ...(mustYield ? asDefaults(job, { OMPI_MCA_mpi_yield_when_idle: '1' }) : {}),
+    ...fitIntoDevShm(job, survey),
+    ...avoidDeniedSingleCopy(job, survey),
+    ...network.variables,
+    ...choices.parameters,
+    ...dialect.variables,
     ...settingsAsEnvironment(job.settings),
     HPCR_MPI_LIBRARY: job.engine.library,
-    HPCR_OVERSUBSCRIBED: isOversubscribed(job) ? '1' : '0',
+    HPCR_OVERSUBSCRIBED: cores.isCrowded ? '1' : '0',
   };
+  // hpcr-rank unwraps these, so that they do not act on the launcher.
+  const unquotable = unquotableParameters(job, variables);
+  const wrapped = [
+    ...Object.entries(job.env).map(([name, value]) => [name, variables[name] ?? value] as const),
+    ...Object.entries(unquotable),
+  ].map(([name, value]) => [`HPCR_EXPORT_${name}`, encodeValue(value)] as const);
+  const set = Object.fromEntries([
+    ...Object.entries(variables).filter(([name]) => !(name in unquotable)),
+    ...wrapped,
+  ]);
+  const rankArgs = [
+    jobName,
+    dialect.rankVariable,
+    job.plain ? '' : job.native.library,
+    ...job.command,
+  ];
   return {
-    args: [
-      String(job.ranks),
-      String(dialect.stdinFd),
-      job.engine.launcher,
-      ...dialect.flags(job, bindingFor(job)),
+    dialect,
+    set,
+    unset: Object.keys(unquotable),
+    command: [
+      dialect.path,
+      ...dialect.flags,
+      ...(dialect.forward?.(Object.keys({ ...process.env, ...set })) ?? []),
       '-n',
-      String(job.ranks),
+      String(job.layout.ranks),
       job.native.rank,
       ...rankArgs.map(encodeArgument),
     ],
-    env: Object.fromEntries(
-      Object.entries(rankEnv).map(([name, value]) => [
-        `HPCR_EXPORT_${name}`,
-        value.replace(/[%\udc80-\udcff]/gu, percentEncode),
-      ]),
-    ),
   };
 }

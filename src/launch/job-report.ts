@@ -1,4 +1,4 @@
-// What hpcr-job saw; native/rank/report.c writes it.
+// What the keepers saw; native/rank/report.c writes it.
 import type { FunctionCalls } from '../records/schema.ts';
 
 export interface Tally {
@@ -10,10 +10,12 @@ export interface Tally {
   ns: number;
 }
 
-export interface RankReport {
+export interface RankEntry {
+  rank: number;
   /** As far as the library saw; `before_mpi` without it. */
   phase: 'before_mpi' | 'in_init' | 'in_mpi' | 'finalized';
-  started: boolean;
+  /** How often it has entered MPI_Init: a script may run several programs in turn. */
+  inits: number;
   toldToStop: boolean;
   worldSize: number;
   mpiNs: number;
@@ -25,9 +27,18 @@ export interface RankReport {
   tallies: Tally[];
 }
 
+export interface RankReport extends RankEntry {
+  host: string;
+}
+
 export interface JobReport {
+  /** How many ranks were asked for. */
+  size: number;
   launcherStatus: number;
+  /** Those that started, in order. */
   ranks: RankReport[];
+  /** The first host whose keeper went while the job ran. */
+  lost?: { host: string; reason: string; ns: number };
 }
 
 function groupBy(tallies: readonly Tally[], key: 'name' | 'path'): [string, Tally[]][] {
@@ -55,4 +66,11 @@ export function sumCalls(report: JobReport): FunctionCalls[] {
       }))
       .toSorted((a, b) => b.count - a.count),
   }));
+}
+
+/** Where the ranks really ran. */
+export function countByHost({ ranks }: JobReport): { name: string; ranks: number }[] {
+  const counts = new Map<string, number>();
+  for (const { host } of ranks) counts.set(host, (counts.get(host) ?? 0) + 1);
+  return [...counts].map(([name, count]) => ({ name, ranks: count }));
 }

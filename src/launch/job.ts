@@ -1,15 +1,24 @@
-import type { Cpu } from '../base/cpu.ts';
+import type { HostEntry } from '../settings/host-entry.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { Mpi } from '../toolchain/mpi-probe.ts';
 import type { Native } from '../toolchain/native.ts';
+import type { Allocation } from './slurm-allocation.ts';
 
 export const BINDINGS = ['none', 'hwthread', 'core', 'socket', 'numa'] as const;
 export type Binding = (typeof BINDINGS)[number];
+
+export const PLACEMENTS = ['block', 'cyclic'] as const;
+export type Placement = (typeof PLACEMENTS)[number];
+
+export const MOST_RANKS = 1024 * 1024;
 
 /** What the job flags ask for. */
 export interface JobOptions {
   ranks: number | undefined;
   mpi: string | undefined;
+  hosts: HostEntry[] | undefined;
+  ranksPerHost: number | undefined;
+  placement: Placement | undefined;
   bind: Binding | undefined;
   settings: Settings;
   env: Record<string, string>;
@@ -19,20 +28,34 @@ export interface JobOptions {
   plain: boolean;
 }
 
+export interface Host extends Pick<HostEntry, 'name' | 'user' | 'port'> {
+  /** Where Slurm places the ranks, an estimate that may be 0. */
+  ranks: number;
+  isLocal: boolean;
+}
+
+export interface Layout {
+  ranks: number;
+  hosts: Host[];
+  /** Set if the hosts are reached through Slurm. */
+  allocation: Allocation | undefined;
+}
+
 /** Everything that one launch needs. */
 export interface Job extends JobOptions {
-  ranks: number;
+  layout: Layout;
   command: string[];
   engine: Mpi;
   native: Native;
-  cpu: Cpu;
+  /** Binds ranks to cores wherever they fit, instead of leaving that to the launcher. */
+  prefersCores?: boolean;
 }
 
-export function isOversubscribed(job: Job): boolean {
-  return job.ranks > job.cpu.threads;
+export function isAllLocal({ hosts }: Layout): boolean {
+  return hosts.every(({ isLocal }) => isLocal);
 }
 
-/** Each rank can be bound to a physical core of its own. */
-export function canBindToCores({ ranks, cpu }: Pick<Job, 'ranks' | 'cpu'>): boolean {
-  return ranks <= cpu.cores && !cpu.isRestricted;
+/** As a rank will see it. */
+export function rankVariable(job: JobOptions, name: string): string | undefined {
+  return job.env[name] ?? process.env[name];
 }

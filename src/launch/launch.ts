@@ -1,26 +1,33 @@
-// The one way in which a job is started and supervised. It uses child_process itself: loading execa
-// would take a fifth of the time that hpcrun adds to a launch.
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
+// The one way in which a job is started and supervised.
+import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
-import { messageOf, Refusal } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { currentInterruption, FORWARDED_SIGNALS, interrupted } from '../base/interrupt.ts';
-import { formatSeconds } from '../base/units.ts';
-import { composeLaunch } from './command-line.ts';
-import { fitIntoDevShm } from './dev-shm.ts';
+import { rawVariables } from '../base/raw-text.ts';
+import { notice } from '../base/terminal.ts';
+import { formatSeconds, listed } from '../base/units.ts';
+import { IS_ROOT } from '../base/user.ts';
+import { composeLaunch, type Launch, makeChoices } from './command-line.ts';
 import type { Job } from './job.ts';
 import type { JobReport } from './job-report.ts';
+import { remoteKeeperCommands } from './keeper-commands.ts';
+import { Keepers, type LocalStreams } from './keepers.ts';
 import { diagnose, type Outcome, TIMEOUT_STATUS } from './outcome.ts';
-import { preflight } from './preflight.ts';
+import { Supervision } from './supervision.ts';
+import { surveyHosts } from './survey.ts';
+import { encodeArgument } from './words.ts';
 
 export interface Finished {
   outcome: Outcome;
   report: JobReport;
+  /** The path of what started the ranks. */
+  launcher: string;
   startedAt: Date;
   seconds: number;
 }
+
+let hasNotedRoot = false;
 
 /** Reading a terminal from the background would stop hpcrun. */
 function isInForeground(): boolean {
@@ -30,72 +37,109 @@ function isInForeground(): boolean {
 }
 
 /** The launcher has a session of its own, and will not read a terminal from there. */
-function inputMode(): 'inherit' | 'pipe' | 'ignore' {
+function inputMode(): LocalStreams['input'] {
   if (!isatty(0)) return 'inherit';
   return isInForeground() ? 'pipe' : 'ignore';
 }
 
-function outcomeOf(job: Job, report: JobReport, timedOut: boolean): Outcome {
+function outcomeOf(job: Job, launcher: Launch, report: JobReport, timedOut: boolean): Outcome {
   const interruption = currentInterruption();
   if (interruption)
     return { kind: 'interruption', status: interruption.status, message: interruption.message };
-  if (!timedOut) return diagnose(report);
+  if (!timedOut) return diagnose(report, launcher.dialect.isSlurm ?? false);
   const message = `the job was stopped at its time limit of ${formatSeconds(job.timeoutSeconds ?? 0)}`;
   return { kind: 'timeout', status: TIMEOUT_STATUS, message };
 }
 
-async function awaitReport(supervisor: ChildProcess): Promise<JobReport> {
-  const chunks: Buffer[] = [];
-  supervisor.stdio[3]?.on('data', (chunk: Buffer) => chunks.push(chunk));
-  await once(supervisor, 'close').catch((error: unknown) => {
-    throw new Refusal(
-      `cannot start ${supervisor.spawnfile}: ${messageOf(error)}. If its file system forbids programs, set HPCR_CACHE_DIR.`,
-    );
-  });
-  if (supervisor.exitCode !== 0)
-    throw new Refusal(
-      `the job's supervisor ended with ${supervisor.signalCode ?? `status ${supervisor.exitCode}`}`,
-    );
-  const report: JobReport = JSON.parse(Buffer.concat(chunks).toString());
-  return report;
+function launchOrder(job: Job, { dialect, set, unset, command }: Launch): string {
+  const carriesInput = !(dialect.mishandlesInput && job.layout.hosts[0]?.isLocal);
+  const assignments = Object.entries({ ...rawVariables(), ...set }).map((pair) => pair.join('='));
+  return `launch ${Number(carriesInput)} ${[...assignments, ...unset, ...command].map(encodeArgument).join(' ')}`;
+}
+
+/** Returns what ends the passing on. */
+function passSignalsOn(keepers: Keepers): () => void {
+  const tell = (signal: NodeJS.Signals): void =>
+    keepers.tellAll(`signal ${constants.signals[signal]}`);
+  const suspend = (): void => {
+    tell('SIGSTOP');
+    process.kill(process.pid, 'SIGSTOP');
+    tell('SIGCONT');
+  };
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, tell);
+  process.on('SIGTSTP', suspend);
+  return () => {
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, tell);
+    process.off('SIGTSTP', suspend);
+  };
+}
+
+async function supervise(job: Job, keepers: Keepers, launcher: Launch): Promise<Finished> {
+  const startedAt = new Date();
+  const begun = performance.now();
+  const { isSlurm = false, path } = launcher.dialect;
+  const supervision = new Supervision(job.layout.ranks, keepers, isSlurm);
+  if (!isSlurm) keepers.tellAll('daemons');
+  keepers.local.channel.send(launchOrder(job, launcher));
+  const { stdin } = keepers.local.channel.process;
+  if (stdin) process.stdin.pipe(stdin).on('error', () => process.stdin.pause());
+
+  let timedOut = false;
+  const stop = (): void => supervision.stop();
+  const timeLimit =
+    job.timeoutSeconds &&
+    setTimeout(() => {
+      timedOut = true;
+      stop();
+    }, job.timeoutSeconds * 1000);
+  interrupted.addEventListener('abort', stop);
+  const stopPassingOn = passSignalsOn(keepers);
+  try {
+    await supervision.launcherEnded();
+    clearTimeout(timeLimit);
+    const report = await supervision.report();
+    const silent = keepers.all.filter(({ state }) => state === 'running').map(({ host }) => host);
+    if (silent.length > 0)
+      notice(
+        `${listed(silent)} did not confirm the job's end, so the counts from there are incomplete`,
+      );
+    const outcome = outcomeOf(job, launcher, report, timedOut);
+    return {
+      outcome,
+      report,
+      launcher: path,
+      startedAt,
+      seconds: (performance.now() - begun) / 1000,
+    };
+  } finally {
+    interrupted.removeEventListener('abort', stop);
+    stopPassingOn();
+    if (stdin) process.stdin.destroy();
+  }
 }
 
 /** The job gets the user's input and output, unless `onLine` takes its output instead. */
 export async function launch(job: Job, onLine?: (line: string) => void): Promise<Finished> {
-  preflight(job);
+  const choices = await makeChoices(job);
+  const remote = remoteKeeperCommands(job);
   interrupted.throwIfAborted();
-  const { args, env } = composeLaunch(job);
-  const startedAt = new Date();
-  const begun = performance.now();
-  const supervisor = spawn(job.native.job, args, {
-    env: { ...process.env, ...env, ...fitIntoDevShm(job) },
-    stdio: [onLine ? 'ignore' : inputMode(), onLine ? 'pipe' : 'inherit', 'inherit', 'pipe'],
-  });
-  if (onLine && supervisor.stdout) createInterface({ input: supervisor.stdout }).on('line', onLine);
-  if (supervisor.stdin)
-    process.stdin.pipe(supervisor.stdin).on('error', () => process.stdin.pause());
-
-  // On SIGTERM, hpcr-job ends the job within seconds and still reports.
-  const stop = (): void => void supervisor.kill('SIGTERM');
-  const timeLimit =
-    job.timeoutSeconds === undefined
-      ? undefined
-      : AbortSignal.timeout(Math.ceil(job.timeoutSeconds * 1000));
-  for (const signal of [interrupted, timeLimit]) signal?.addEventListener('abort', stop);
-  const forward = (signal: NodeJS.Signals): void => void supervisor.kill(signal);
-  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  const keepers = new Keepers(
+    job,
+    onLine ? { input: 'ignore', output: 'pipe' } : { input: inputMode(), output: 'inherit' },
+  );
+  const { stdout } = keepers.local.channel.process;
+  if (onLine && stdout) createInterface({ input: stdout }).on('line', onLine);
+  let launcher: Launch;
   try {
-    const report = await awaitReport(supervisor);
-    const seconds = (performance.now() - begun) / 1000;
-    return {
-      outcome: outcomeOf(job, report, timeLimit?.aborted ?? false),
-      report,
-      startedAt,
-      seconds,
-    };
-  } finally {
-    for (const signal of [interrupted, timeLimit]) signal?.removeEventListener('abort', stop);
-    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
-    if (supervisor.stdin) process.stdin.destroy();
+    const survey = await surveyHosts(job, keepers, remote, [
+      `job ${job.layout.ranks} ${keepers.jobName}`,
+    ]);
+    launcher = composeLaunch(job, choices, survey, keepers.jobName);
+  } catch (error) {
+    await keepers.finish(false);
+    throw error;
   }
+  if (IS_ROOT && !hasNotedRoot) notice('running as root');
+  hasNotedRoot = true;
+  return supervise(job, keepers, launcher);
 }

@@ -1,22 +1,20 @@
 // How a job ended. Launchers disagree about statuses, so the ranks' own ends decide.
 import { constants } from 'node:os';
 import type { JobReport, RankReport } from './job-report.ts';
+import { remedyForSignal, remedyForStatus } from './remedies.ts';
 
 export interface Outcome {
   kind: 'success' | 'failure' | 'refusal' | 'timeout' | 'interruption';
   /** As `hpcrun run` exits. */
   status: number;
   message: string | undefined;
+  remedy?: string;
 }
 
 export const TIMEOUT_STATUS = 124;
 export const REFUSAL_STATUS = 125;
 
-interface Failure {
-  ns: number;
-  status: number;
-  message: string;
-}
+type Failure = Outcome & { ns: number };
 
 function signalName(signal: number): string {
   return (
@@ -25,72 +23,126 @@ function signalName(signal: number): string {
   );
 }
 
+function failure(status: number, message: string, remedy: string | undefined): Outcome {
+  return { kind: 'failure', status, message, remedy };
+}
+
+function refusal(message: string, remedy?: string): Outcome {
+  return { kind: 'refusal', status: REFUSAL_STATUS, message, remedy };
+}
+
 /** What a rank did wrong by itself; one that the launcher stopped is a victim. */
-function ownFailure(
-  { abort, end, phase, toldToStop }: RankReport,
-  rank: number,
-): Failure | undefined {
-  if (abort)
-    return {
-      ns: abort.ns,
-      status: abort.code & 255 || 1,
-      message: `rank ${rank} called MPI_Abort with code ${abort.code}`,
-    };
-  if (!end || toldToStop) return undefined;
-  const failure = (status: number, what: string): Failure => ({
-    ns: end.ns,
-    status,
-    message: `rank ${rank} ${what}`,
+function ownFailure({
+  rank,
+  host,
+  abort,
+  end,
+  phase,
+  toldToStop,
+}: RankReport): Failure | undefined {
+  const at = (ns: number, status: number, what: string, remedy: string | undefined): Failure => ({
+    ...failure(status, `rank ${rank} ${what} on ${host}`, remedy),
+    ns,
   });
-  if (end.signal) return failure(128 + end.signal, `was killed by ${signalName(end.signal)}`);
-  if (end.code) return failure(end.code, `exited with status ${end.code}`);
+  if (abort) {
+    const remedy = "The program's own output should say why.";
+    return at(abort.ns, abort.code & 255 || 1, `called MPI_Abort with code ${abort.code}`, remedy);
+  }
+  if (!end || toldToStop) return undefined;
+  if (end.signal) {
+    const name = signalName(end.signal);
+    return at(end.ns, 128 + end.signal, `was killed by ${name}`, remedyForSignal(name));
+  }
+  if (end.code)
+    return at(
+      end.ns,
+      end.code,
+      `exited with status ${end.code}`,
+      remedyForStatus(end.code, signalName(end.code - 128)),
+    );
   return phase === 'in_init' || phase === 'in_mpi'
-    ? failure(1, 'exited without calling MPI_Finalize')
+    ? at(
+        end.ns,
+        1,
+        'exited without calling MPI_Finalize',
+        'Call it on every path to the end, or MPI_Abort after an error.',
+      )
     : undefined;
 }
 
-function findRefusal({ ranks }: JobReport): string | undefined {
-  const stray = ranks.find(({ worldSize }) => worldSize > 0 && worldSize !== ranks.length);
-  const wrongLauncher =
-    stray &&
-    `asked for ${ranks.length} ranks, but the program saw a world of ${stray.worldSize}: it was built for another MPI than the launcher's. Choose the program's MPI with --mpi.`;
-  return ranks.find(({ refusal }) => refusal)?.refusal ?? wrongLauncher;
+function findSingletons({ ranks, size }: JobReport, isSlurm: boolean): Outcome | undefined {
+  const seen = ranks.find(({ worldSize }) => worldSize > 0 && worldSize !== size)?.worldSize;
+  if (seen === undefined) return undefined;
+  const fact = `asked for ${size} ranks, but the program saw a world of ${seen}`;
+  if (seen > 1)
+    return refusal(fact, 'Let the script start the program itself, not through a launcher.');
+  return refusal(
+    `${fact}: it started as ${size} singletons instead of one job`,
+    isSlurm
+      ? 'Name the plugin that its MPI speaks in launch.slurm_mpi (see `srun --mpi=list`), or set launch.launcher=mpiexec.'
+      : "The launcher does not fit the program's MPI library. Choose that MPI with --mpi, and see `hpcrun doctor`.",
+  );
 }
 
-function failureWithoutCulprit({
-  ranks,
-  launcherStatus,
-}: JobReport): Omit<Failure, 'ns'> | undefined {
-  const early = ranks.findIndex(
-    ({ phase, end, toldToStop }) => phase === 'before_mpi' && end && !toldToStop,
+function findRefusal(report: JobReport, isSlurm: boolean): Outcome | undefined {
+  if (report.ranks.length === 0 && !report.lost)
+    return refusal('the launcher started no rank; its messages are above');
+  const refusing = report.ranks.find((rank) => rank.refusal);
+  return refusing
+    ? refusal(`rank ${refusing.rank} on ${refusing.host}: ${refusing.refusal}`)
+    : findSingletons(report, isSlurm);
+}
+
+function hostLoss({ lost }: JobReport): Failure[] {
+  if (!lost) return [];
+  const remedy = 'Check that the host and its network are up.';
+  return [
+    { ...refusal(`lost ${lost.host} while the job ran: ${lost.reason}`, remedy), ns: lost.ns },
+  ];
+}
+
+function failureWithoutCulprit({ ranks, size, launcherStatus }: JobReport): Outcome | undefined {
+  const awaited = ranks.reduce(
+    (most, { phase, inits }) => (phase === 'in_init' ? Math.max(most, inits) : most),
+    0,
   );
-  if (early >= 0 && ranks.some(({ phase }) => phase === 'in_init')) {
-    return {
-      status: 1,
-      message: `rank ${early} exited without calling MPI_Init, where the others waited for it`,
-    };
+  const early = ranks.find(({ inits, end, toldToStop }) => inits < awaited && end && !toldToStop);
+  if (early) {
+    return failure(
+      1,
+      `rank ${early.rank} exited without calling MPI_Init on ${early.host}, while the others waited for it`,
+      'Every rank must run the MPI program.',
+    );
   }
   if (launcherStatus !== 0)
-    return {
-      status: launcherStatus,
-      message: `the MPI ended the job with status ${launcherStatus}; its messages are above`,
-    };
-  const allEndedWell = ranks.every(({ end }) => end?.code === 0 && end.signal === 0);
+    return failure(
+      launcherStatus,
+      `the MPI ended the job with status ${launcherStatus}; its messages are above`,
+      undefined,
+    );
+  const allEndedWell =
+    ranks.length === size && ranks.every(({ end }) => end?.code === 0 && end.signal === 0);
   return allEndedWell
     ? undefined
-    : { status: 1, message: 'the MPI ended the job before all ranks had finished' };
+    : failure(1, 'the MPI ended the job before all ranks had finished', undefined);
 }
 
-export function diagnose(report: JobReport): Outcome {
-  const refusal = report.ranks.some(({ started }) => started)
-    ? findRefusal(report)
-    : 'the launcher started no rank; its messages are above';
-  if (refusal) return { kind: 'refusal', status: REFUSAL_STATUS, message: refusal };
-  const [first] = report.ranks
-    .flatMap((rank, index) => ownFailure(rank, index) ?? [])
-    .toSorted((a, b) => a.ns - b.ns);
-  const failure = first ?? failureWithoutCulprit(report);
-  return failure
-    ? { kind: 'failure', status: failure.status, message: failure.message }
-    : { kind: 'success', status: 0, message: undefined };
+export function diagnose(report: JobReport, isSlurm: boolean): Outcome {
+  const [first] = [
+    ...report.ranks.flatMap((rank) => ownFailure(rank) ?? []),
+    ...hostLoss(report),
+  ].toSorted((a, b) => a.ns - b.ns);
+  return (
+    findRefusal(report, isSlurm) ??
+    first ??
+    failureWithoutCulprit(report) ?? { kind: 'success', status: 0, message: undefined }
+  );
+}
+
+/** The cause and what to do about it, as one message. */
+export function explainOutcome({
+  message,
+  remedy,
+}: Pick<Outcome, 'message' | 'remedy'>): string | undefined {
+  return remedy ? `${message}. ${remedy}` : message;
 }

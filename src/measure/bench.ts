@@ -1,41 +1,21 @@
 import { totalmem } from 'node:os';
 import { allreduceBusBandwidth } from '../analysis/bandwidth.ts';
 import { median, medianRatio } from '../analysis/paired.ts';
-import { usableCpu } from '../base/cpu.ts';
 import { Refusal } from '../base/errors.ts';
-import { attempt } from '../base/files.ts';
 import { endProgress, showProgress, writeStderr } from '../base/terminal.ts';
 import { formatBytes } from '../base/units.ts';
-import { canBindToCores, type JobOptions } from '../launch/job.ts';
-import type { Outcome } from '../launch/outcome.ts';
+import type { Job, JobOptions } from '../launch/job.ts';
+import { planLayout } from '../launch/layout.ts';
+import { explainOutcome, type Outcome } from '../launch/outcome.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
-import { chooseMpi } from '../toolchain/mpi-choice.ts';
-import { ensureNative } from '../toolchain/native.ts';
+import { prepareBareJob } from './bare-job.ts';
+import { type Measurement, parseMeasurement, wrongResult } from './bench-output.ts';
 import type { BenchPlan } from './bench-plan.ts';
 import { launchRecorded } from './recorded-launch.ts';
 
-const LINE_PREFIX = 'hpcr-bench: {';
 /** Input, output, and the host's scratch copy. */
 const BUFFERS_PER_RANK = 3;
-
-/** A line of native/bench/bench.c. */
-interface Measurement {
-  bytes: number;
-  path: string;
-  accelerated: boolean;
-  hostUs: number[];
-  oursUs: number[];
-  hostWrongAt: number;
-  oursWrongAt: number;
-}
-
-function parseLine(line: string): Measurement | undefined {
-  const start = line.indexOf(LINE_PREFIX);
-  return start < 0
-    ? undefined
-    : attempt((): Measurement => JSON.parse(line.slice(start + LINE_PREFIX.length - 1)));
-}
 
 function resultOf(
   { bytes, path, accelerated, hostUs, oursUs }: Measurement,
@@ -58,19 +38,6 @@ function resultOf(
   };
 }
 
-function wrongResult({
-  bytes,
-  path,
-  accelerated,
-  hostWrongAt,
-  oursWrongAt,
-}: Measurement): string | undefined {
-  if (oursWrongAt < 0 && hostWrongAt < 0) return undefined;
-  const culprit =
-    oursWrongAt >= 0 && accelerated ? `hpcrun's allreduce (${path})` : "the MPI's allreduce";
-  return `wrong result from ${culprit} at ${formatBytes(bytes)}, element ${oursWrongAt >= 0 ? oursWrongAt : hostWrongAt}`;
-}
-
 function verdict(
   outcome: Outcome,
   measurements: readonly Measurement[],
@@ -85,7 +52,7 @@ function verdict(
     };
   }
   const statuses = { success: 0, failure: 1, refusal: 2, timeout: 2, interruption: outcome.status };
-  return { exit_code: statuses[outcome.kind], failure: outcome.message ?? null };
+  return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
 }
 
 function requireMemory(plan: BenchPlan, ranks: number): void {
@@ -97,16 +64,19 @@ function requireMemory(plan: BenchPlan, ranks: number): void {
   );
 }
 
+export async function prepareBench(plan: BenchPlan, options: JobOptions): Promise<Job> {
+  const layout = planLayout(options, 2);
+  requireMemory(plan, layout.hosts.find(({ isLocal }) => isLocal)?.ranks ?? 0);
+  const job = await prepareBareJob(options, layout);
+  const command = [job.native.bench, plan.type, plan.op, ...plan.sizes.map(String)];
+  return { ...job, prefersCores: true, command };
+}
+
 /** Runs and stores the benchmark. A size with a wrong result has no row. */
-export async function runBench(plan: BenchPlan, options: JobOptions): Promise<BenchRecord> {
-  const cpu = usableCpu();
-  const ranks = options.ranks ?? Math.max(2, cpu.cores);
-  requireMemory(plan, ranks);
-  const engine = await chooseMpi(options.mpi);
-  const native = await ensureNative(engine);
+export async function runBench(plan: BenchPlan, job: Job): Promise<BenchRecord> {
   const measurements: Measurement[] = [];
   const onLine = (line: string): void => {
-    const measurement = parseLine(line);
+    const measurement = parseMeasurement(line);
     if (measurement) measurements.push(measurement);
     else writeStderr(`${line}\n`);
     const next = plan.sizes[measurements.length];
@@ -115,19 +85,7 @@ export async function runBench(plan: BenchPlan, options: JobOptions): Promise<Be
         `measuring allreduce: ${formatBytes(next)} (${measurements.length + 1}/${plan.sizes.length})`,
       );
   };
-  const command = [native.bench, plan.type, plan.op, ...plan.sizes.map(String)];
-  const { outcome, common } = await launchRecorded(
-    {
-      ...options,
-      ranks,
-      bind: options.bind ?? (canBindToCores({ ranks, cpu }) ? 'core' : undefined),
-      command,
-      engine,
-      native,
-      cpu,
-    },
-    onLine,
-  ).finally(endProgress);
+  const { outcome, common } = await launchRecorded(job, onLine).finally(endProgress);
 
   const record: BenchRecord = {
     ...common,
@@ -135,7 +93,9 @@ export async function runBench(plan: BenchPlan, options: JobOptions): Promise<Be
     kind: 'bench',
     type: plan.type,
     op: plan.op,
-    results: measurements.filter((one) => !wrongResult(one)).map((one) => resultOf(one, ranks)),
+    results: measurements
+      .filter((one) => !wrongResult(one))
+      .map((one) => resultOf(one, job.layout.ranks)),
   };
   storeRecord(record);
   return record;

@@ -1,5 +1,6 @@
 import { VERSION } from '../base/version.ts';
 import type { Job } from '../launch/job.ts';
+import { countByHost } from '../launch/job-report.ts';
 import { type Finished, launch } from '../launch/launch.ts';
 import { describeGit, describeMachine } from '../records/context.ts';
 import type { CommonRecord } from '../records/schema.ts';
@@ -21,13 +22,15 @@ export async function launchRecorded(job: Job, onLine?: (line: string) => void):
     started_at: finished.startedAt.toISOString(),
     wall_seconds: finished.seconds,
     directory: process.cwd(),
-    ranks: job.ranks,
+    ranks: job.layout.ranks,
+    hosts: countByHost(finished.report),
+    launcher: finished.launcher,
     plain: job.plain,
     exit_code: finished.outcome.status,
     failure: finished.outcome.message ?? null,
     simd: finished.report.ranks[0]?.simd || null,
     settings: job.settings,
-    machine: describeMachine(job.cpu.cores),
+    machine: describeMachine(),
     mpi: { family, name, version, library },
     git,
   };

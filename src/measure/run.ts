@@ -1,31 +1,35 @@
-import { usableCpu } from '../base/cpu.ts';
 import { notice } from '../base/terminal.ts';
-import type { JobOptions } from '../launch/job.ts';
+import type { Job, JobOptions } from '../launch/job.ts';
 import { sumCalls } from '../launch/job-report.ts';
+import { planLayout } from '../launch/layout.ts';
 import type { Outcome } from '../launch/outcome.ts';
 import { storeRecord } from '../records/store.ts';
 import { ensureNative } from '../toolchain/native.ts';
 import { prepareProgram } from '../toolchain/program.ts';
 import { launchRecorded } from './recorded-launch.ts';
 
-/** Builds what is missing, runs the program and stores the run. */
-export async function runProgram(
+/** Builds what is missing. */
+export async function prepareRun(
   name: string,
   args: readonly string[],
   options: JobOptions,
-): Promise<Outcome> {
+): Promise<Job> {
+  const layout = planLayout(options);
   const program = await prepareProgram(name, options.mpi, { ...process.env, ...options.env });
-  const cpu = usableCpu();
-  const { outcome, report, common } = await launchRecorded({
+  return {
     ...options,
-    ranks: options.ranks ?? cpu.cores,
+    layout,
     plain: options.plain || !program.isPreloadable,
     env: { ...options.env, ...program.env },
     command: [program.path, ...args],
     engine: program.mpi,
     native: await ensureNative(program.mpi),
-    cpu,
-  });
+  };
+}
+
+/** Runs the job, and stores it under the words that the user `typed`. */
+export async function runProgram(job: Job, typed: readonly string[]): Promise<Outcome> {
+  const { outcome, report, common } = await launchRecorded(job);
   const calls = sumCalls(report);
   if (calls.some(({ paths }) => paths.some((path) => path.name === 'ranks_differ'))) {
     notice(
@@ -38,7 +42,7 @@ export async function runProgram(
     ...common,
     kind: 'run',
     // JSON tools reject the lone surrogates that stand for raw bytes.
-    command: [name, ...args].map((word) => Buffer.from(word).toString()),
+    command: typed.map((word) => Buffer.from(word).toString()),
     counted_ranks: counted.length,
     mpi_seconds: allFinalized ? counted.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
     calls,

@@ -2,17 +2,17 @@
 import { execFile } from 'node:child_process';
 import { hostname, machine, release, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { cpuInfoField } from '../base/cpu.ts';
+import { cpuInfoField, usableCpu } from '../base/cpu.ts';
 import { ancestry, statOf } from '../base/files.ts';
 import type { CommonRecord } from './schema.ts';
 
 const GIT_PATIENCE_MS = 1000;
 
-export function describeMachine(cores: number): CommonRecord['machine'] {
+export function describeMachine(): CommonRecord['machine'] {
   return {
     host: hostname(),
     cpu: cpuInfoField('model name') ?? cpuInfoField('cpu') ?? machine(),
-    cores,
+    cores: usableCpu().cores,
     memory_bytes: totalmem(),
     arch: machine(),
     kernel: release(),

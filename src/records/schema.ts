@@ -35,6 +35,8 @@ const common = {
   wall_seconds: z.number(),
   directory: z.string(),
   ranks: z.number(),
+  hosts: z.optional(z.array(z.looseObject({ name: z.string(), ranks: z.number() }))),
+  launcher: z.optional(z.string()),
   plain: z.boolean(),
   exit_code: z.number(),
   failure: z.nullable(z.string()),

@@ -1,10 +1,10 @@
 // One JSON file a run, with no lock and no index: home directories on clusters are NFS or Lustre.
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode, messageOf } from '../base/errors.ts';
-import { attempt } from '../base/files.ts';
+import { attempt, namesIn } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
 import { complain, notice } from '../base/terminal.ts';
 import type { StoredRecord } from './schema.ts';
@@ -64,7 +64,7 @@ export interface StoredFile {
 export function storedFiles(): StoredFile[] {
   return [localFolder(), spareFolder()]
     .flatMap((folder) =>
-      (attempt(() => readdirSync(folder)) ?? [])
+      namesIn(folder)
         .filter((name) => /^\d{8}-.*\.json$/.test(name))
         .map((name) => ({ id: basename(name, '.json'), path: join(folder, name) })),
     )

@@ -16,6 +16,7 @@ import {
 } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { messageOf, Refusal } from '../base/errors.ts';
 import { ancestry, attempt, readText, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
@@ -131,4 +132,12 @@ export function publish(scratch: string, entry: string, files: readonly string[]
     // File by file, since another process may be mending or using the entry too.
     for (const file of files) renameSync(join(scratch, file), join(entry, file));
   }
+}
+
+/** A file with that text, which stays for as long as the cache does. A script is executable. */
+export function cachedFile(kind: string, text: string): string {
+  const path = join(cacheFolder('files'), `${kind}-${digest(text)}`);
+  if (readText(path) !== text)
+    writeFileAtomic.sync(path, text, { fsync: false, mode: text.startsWith('#!') ? 0o700 : 0o600 });
+  return path;
 }

@@ -1,7 +1,7 @@
 // Where MPI wrapper compilers may be.
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { attempt, isExecutable, pathFolders, realPath } from '../base/files.ts';
+import { attempt, isExecutable, namesIn, pathFolders, realPath } from '../base/files.ts';
 import { privateToolFolders } from './tools.ts';
 
 const WRAPPER_NAMES = ['mpicc', 'mpicc.openmpi', 'mpicc.mpich'];
@@ -37,7 +37,7 @@ export function wrappersAt(path: string): string[] {
 /** Fedora and SUSE keep their MPIs off the PATH until a module is loaded. */
 function distributionFolders(): string[] {
   const suse = '/usr/lib64/mpi/gcc';
-  const prefixes = (attempt(() => readdirSync(suse)) ?? []).map((name) => join(suse, name));
+  const prefixes = namesIn(suse).map((name) => join(suse, name));
   return ['/usr/lib64/openmpi', '/usr/lib64/mpich', ...prefixes].map((prefix) =>
     join(prefix, 'bin'),
   );

@@ -14,7 +14,12 @@ import { installHint } from './install-hint.ts';
 import { describeMpi, type Mpi } from './mpi-probe.ts';
 import { type CommandLine, findCompiler, findTool } from './tools.ts';
 
-const PRODUCTS = { library: 'libhpcr.so', rank: 'hpcr-rank', job: 'hpcr-job', bench: 'hpcr-bench' };
+const PRODUCTS = {
+  library: 'libhpcr.so',
+  rank: 'hpcr-rank',
+  keeper: 'hpcr-keeper',
+  bench: 'hpcr-bench',
+};
 const MOST_JOBS = 16;
 
 export type Native = typeof PRODUCTS;
@@ -121,7 +126,7 @@ export async function ensureNative(mpi: Mpi): Promise<Native> {
   return {
     library: join(entry, PRODUCTS.library),
     rank: join(entry, PRODUCTS.rank),
-    job: join(entry, PRODUCTS.job),
+    keeper: join(entry, PRODUCTS.keeper),
     bench: join(entry, PRODUCTS.bench),
   };
 }

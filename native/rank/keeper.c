@@ -1,0 +1,180 @@
+/* hpcr-keeper local|remote
+ *
+ * One on each host of a job. It owns the host's board, tells hpcrun what happens on it, and ends
+ * the host's part of the job when told to or when hpcrun goes. The local one talks on descriptor 3
+ * and is the launcher's parent; a remote one talks on stdin and stdout. The orders are:
+ *
+ *   job RANKS NAME       makes the board, and lets ranks in
+ *   daemons              the ranks' parents belong to the job, as Slurm's do not
+ *   file MODE PATH       asks whether a file can be used
+ *   host, clock          ask about the host, and for its time
+ *   launch INPUT WORDS   starts the launcher; with INPUT 0, rank 0 gets our stdin from us instead
+ *   roll INIT            all ranks attended that MPI_Init; 0 if one is absent
+ *   signal NUMBER        signals the ranks
+ *   stop TELL_RANKS      begins to end the job, by SIGTERM to the ranks or else to the launcher
+ *   finish CLEAN         reports and exits; with CLEAN 1, first ends all that is left */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "rank/channel.h"
+#include "rank/cleanup.h"
+#include "rank/door.h"
+#include "rank/launcher.h"
+#include "rank/report.h"
+#include "rank/roster.h"
+#include "rank/status.h"
+#include "rank/survey.h"
+#include "rank/words.h"
+
+enum { LOCAL_CHANNEL = 3, CHECK_EVERY_MS = 100 };
+enum { ORDERS, SIGNALS, DOOR, SOURCES };
+
+/* From the stop until SIGKILL. */
+static const uint64_t RANK_PATIENCE = 3 * HPCR_SECOND;
+static const uint64_t LAUNCHER_PATIENCE = 5 * HPCR_SECOND;
+
+static struct pollfd sources[SOURCES];
+static sigset_t original_mask;
+static time_t begun;
+static char job_name[64];
+static hpcr_roster roster;
+static pid_t launcher;
+static int input_for_ranks = -1;
+static bool owns_daemons;
+static bool is_abandoned;
+
+static _Noreturn void fail(const char *action) {
+  fprintf(stderr, "hpcr-keeper: cannot %s: %s\n", action, strerror(errno));
+  exit(2);
+}
+
+static void open_job(const char *name, int ranks) {
+  snprintf(job_name, sizeof job_name, "%s", name);
+  if (!hpcr_roster_create(&roster, ranks)) fail("allocate the job's counters");
+  sources[DOOR].fd = hpcr_door_open(name);
+  if (sources[DOOR].fd < 0 && errno != EADDRINUSE) fail("open a socket for the ranks");
+}
+
+static void launch(bool launcher_gets_input, char *words) {
+  if (!launcher_gets_input) input_for_ranks = STDIN_FILENO;
+  launcher = hpcr_start_launcher(words, launcher_gets_input, &original_mask);
+  if (launcher < 0) fail("start the launcher");
+}
+
+static void stop(bool tell_ranks) {
+  if (roster.stopped_ns) return;
+  roster.stopped_ns = hpcr_now_ns();
+  if (tell_ranks) {
+    hpcr_roster_signal(&roster, SIGTERM);
+  } else if (launcher) {
+    kill(launcher, SIGTERM);
+  }
+  hpcr_roster_signal(&roster, SIGCONT);
+}
+
+static _Noreturn void finish(bool clean) {
+  if (clean) {
+    if (!roster.stopped_ns) roster.stopped_ns = hpcr_now_ns();
+    hpcr_roster_signal(&roster, SIGKILL);
+    hpcr_kill_job_processes(job_name);
+    hpcr_kill_descendants();
+    if (owns_daemons) hpcr_roster_end_daemons(&roster);
+    hpcr_remove_mpi_files(begun);
+  }
+  hpcr_roster_report(&roster, true);
+  hpcr_message_send(hpcr_message_begin("done"));
+  exit(0);
+}
+
+static void obey(char *line) {
+  const char *order = strsep(&line, " ");
+  const char *first = line ? strsep(&line, " ") : "";
+  const int number = (int)strtol(first, NULL, 10);
+  if (!strcmp(order, "job") && line) open_job(line, number);
+  if (!strcmp(order, "daemons")) owns_daemons = true;
+  if (!strcmp(order, "file") && line) hpcr_send_file_facts(hpcr_decode_word(line), number);
+  if (!strcmp(order, "host")) hpcr_send_host_facts();
+  if (!strcmp(order, "clock")) hpcr_send_clock();
+  if (!strcmp(order, "launch") && line) launch(number, line);
+  if (!strcmp(order, "roll") && roster.board) hpcr_board_close_roll(roster.board, (unsigned)number);
+  if (!strcmp(order, "signal")) hpcr_roster_signal(&roster, number);
+  if (!strcmp(order, "stop")) stop(number);
+  if (!strcmp(order, "finish")) finish(number);
+}
+
+static void abandon(void) {
+  is_abandoned = true;
+  stop(false);
+}
+
+static void take_orders(void) {
+  if (!hpcr_channel_receive()) {
+    sources[ORDERS].fd = -1;
+    abandon();
+    return;
+  }
+  for (char *line = NULL; (line = hpcr_channel_next_order());) obey(line);
+}
+
+static void take_signal(void) {
+  struct signalfd_siginfo signal;
+  if (read(sources[SIGNALS].fd, &signal, sizeof signal) != sizeof signal) return;
+  if (signal.ssi_signo == SIGTERM) abandon();
+  int status = 0;
+  for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+    if (ended != launcher) continue;
+    launcher = 0;
+    hpcr_roster_report(&roster, false);
+    FILE *message = hpcr_message_begin("launcher");
+    fprintf(message, ",\"status\":%d", hpcr_shell_status(status));
+    hpcr_message_send(message);
+  }
+}
+
+static void enforce_stop(void) {
+  const uint64_t waited = hpcr_now_ns() - roster.stopped_ns;
+  if (waited > RANK_PATIENCE) hpcr_roster_signal(&roster, SIGKILL);
+  if (waited > LAUNCHER_PATIENCE && launcher) kill(launcher, SIGKILL);
+  if (is_abandoned && !launcher && (waited > RANK_PATIENCE || !hpcr_roster_has_live_rank(&roster)))
+    finish(true);
+}
+
+int main(int argc, char **argv) {
+  const bool is_local = argc == 2 && !strcmp(argv[1], "local");
+  if (is_local ? fcntl(LOCAL_CHANNEL, F_SETFD, FD_CLOEXEC) != 0
+               : argc != 2 || strcmp(argv[1], "remote") != 0) {
+    fputs("hpcr-keeper is started by hpcrun; use `hpcrun run PROGRAM`\n", stderr);
+    return 2;
+  }
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &original_mask);
+  signal(SIGCHLD, SIG_DFL);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  begun = time(NULL);
+
+  sources[ORDERS] = (struct pollfd){is_local ? LOCAL_CHANNEL : STDIN_FILENO, POLLIN, 0};
+  sources[SIGNALS] = (struct pollfd){signalfd(-1, &all, SFD_CLOEXEC), POLLIN, 0};
+  sources[DOOR] = (struct pollfd){-1, POLLIN, 0};
+  if (sources[SIGNALS].fd < 0) fail("wait for signals");
+  const char *node = getenv("SLURMD_NODENAME");
+  hpcr_channel_open(sources[ORDERS].fd, is_local ? LOCAL_CHANNEL : STDOUT_FILENO,
+                    node ? node : "-");
+
+  /* Ranks announce what happens by a signal, so a running job is not disturbed by polling. */
+  for (;;) {
+    poll(sources, SOURCES, roster.stopped_ns ? CHECK_EVERY_MS : -1);
+    if (sources[ORDERS].revents) take_orders();
+    if (sources[SIGNALS].revents) take_signal();
+    if (sources[DOOR].revents) hpcr_roster_admit(&roster, sources[DOOR].fd, input_for_ranks);
+    hpcr_roster_report(&roster, false);
+    if (roster.stopped_ns) enforce_stop();
+  }
+}

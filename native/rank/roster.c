@@ -1,0 +1,80 @@
+#include "rank/roster.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "rank/door.h"
+#include "rank/report.h"
+
+static const uint64_t DAEMON_PATIENCE = 2 * HPCR_SECOND;
+
+bool hpcr_roster_create(hpcr_roster *roster, int ranks) {
+  roster->arrivals = calloc((size_t)ranks, sizeof *roster->arrivals);
+  roster->board = roster->arrivals ? hpcr_board_create(ranks, &roster->board_fd) : NULL;
+  return roster->board != NULL;
+}
+
+void hpcr_roster_admit(hpcr_roster *roster, int door, int input_fd) {
+  pid_t pid = 0;
+  const int connection = hpcr_door_accept(door, &pid);
+  if (connection < 0) return;
+  if (roster->stopped_ns) {
+    kill(pid, SIGKILL);
+  } else if (hpcr_board_reserve(roster->board_fd, roster->count)) {
+    roster->arrivals[roster->count] = (hpcr_arrival){
+        .rank = hpcr_process_of(pid), .daemon = hpcr_process_of(hpcr_process_parent(pid))};
+    hpcr_door_welcome(connection, (hpcr_welcome){roster->board_fd, roster->count++, input_fd});
+  }
+  close(connection);
+}
+
+/* 0 until hpcr-rank has signed in. */
+static uint64_t state_of(const hpcr_entry *entry) {
+  if (!entry->is_signed) return 0;
+  const unsigned events = (entry->ended_ns ? 2 : 0) | (entry->aborted_ns ? 4 : 0);
+  return (uint64_t)entry->inits << 8 | (entry->phase & 3) << 3 | events | 1;
+}
+
+void hpcr_roster_report(hpcr_roster *roster, bool all) {
+  for (int index = 0; index < roster->count; index++) {
+    const hpcr_entry *entry = &roster->board->entries[index];
+    const uint64_t state = state_of(entry);
+    if (state && (all || state != roster->arrivals[index].reported))
+      hpcr_send_entry(entry, roster->stopped_ns);
+    roster->arrivals[index].reported = state;
+  }
+}
+
+/* Most launchers give each rank a process group, and Slurm gives one to all of a node's. */
+void hpcr_roster_signal(const hpcr_roster *roster, int number) {
+  pid_t previous = 0;
+  for (int index = 0; index < roster->count; index++) {
+    const hpcr_process rank = roster->arrivals[index].rank;
+    const pid_t group = hpcr_process_remains(rank) ? getpgid(rank.pid) : -1;
+    if (group <= 1 || group == previous) continue;
+    kill(-group, number);
+    previous = group;
+  }
+}
+
+bool hpcr_roster_has_live_rank(const hpcr_roster *roster) {
+  for (int index = 0; index < roster->count; index++) {
+    if (hpcr_process_remains(roster->arrivals[index].rank)) return true;
+  }
+  return false;
+}
+
+void hpcr_roster_end_daemons(const hpcr_roster *roster) {
+  const uint64_t deadline = hpcr_now_ns() + DAEMON_PATIENCE;
+  const struct timespec pause = hpcr_duration(10 * HPCR_MILLISECOND);
+  for (int index = 0; index < roster->count; index++) {
+    const hpcr_arrival *arrival = &roster->arrivals[index];
+    /* An orphaned rank's parent is some older process, which is not the job's. */
+    if (arrival->daemon.start < hpcr_process_of(getpid()).start) continue;
+    while (hpcr_process_remains(arrival->daemon) && hpcr_now_ns() < deadline)
+      nanosleep(&pause, NULL);
+    if (hpcr_process_remains(arrival->daemon)) kill(arrival->daemon.pid, SIGKILL);
+  }
+}

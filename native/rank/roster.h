@@ -1,0 +1,39 @@
+/* The ranks that have come to a keeper. */
+#ifndef HPCR_RANK_ROSTER_H
+#define HPCR_RANK_ROSTER_H
+
+#include "base/process.h"
+#include "stats/board.h"
+
+typedef struct {
+  hpcr_process rank;   /* its hpcr-rank */
+  hpcr_process daemon; /* the launcher's process that started it */
+  uint64_t reported;   /* the state that hpcrun last heard of */
+} hpcr_arrival;
+
+typedef struct {
+  hpcr_board *board;
+  int board_fd;
+  int count;
+  hpcr_arrival *arrivals; /* in the order of the board's entries */
+  uint64_t stopped_ns;    /* when the job began to be ended, or 0 */
+} hpcr_roster;
+
+/* False with errno set on failure. */
+bool hpcr_roster_create(hpcr_roster *roster, int ranks);
+
+/* Takes in the rank that waits at the door, unless the job is being ended. */
+void hpcr_roster_admit(hpcr_roster *roster, int door, int input_fd);
+
+/* Sends the entries whose phase has changed, or all. */
+void hpcr_roster_report(hpcr_roster *roster, bool all);
+
+/* Reaches each process of each rank once. */
+void hpcr_roster_signal(const hpcr_roster *roster, int number);
+
+bool hpcr_roster_has_live_rank(const hpcr_roster *roster);
+
+/* Gives the launcher's daemons a moment to clean up after themselves, and then kills them. */
+void hpcr_roster_end_daemons(const hpcr_roster *roster);
+
+#endif

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { quote } from 'shlex';
+import { notice } from '../base/terminal.ts';
+import { listed } from '../base/units.ts';
+import type { Variables } from '../launch/adjustments.ts';
+import { variablesForSiteLine } from '../launch/site-line.ts';
+import { prepareBareJob } from '../measure/bare-job.ts';
+import { addJobFlags, type JobFlags, readJobFlags } from './job-flags.ts';
+import { print, printJson } from './output.ts';
+
+const DETAILS = `
+Put it between your launcher's options and the program:
+  mpirun -n 64 $(hpcrun env) ./app
+  srun $(hpcrun env --mpi mpich) ./app`;
+
+/** They steer the launcher, and that line is the site's. */
+const LAUNCHER_FLAGS = {
+  np: '-n',
+  hosts: '--hosts',
+  hostfile: '--hostfile',
+  agent: '--agent',
+  ranksPerHost: '--ranks-per-host',
+  placement: '--placement',
+  bind: '--bind',
+  timeout: '--timeout',
+  label: '--label',
+};
+
+function asExports(variables: Variables): string {
+  return Object.entries(variables)
+    .map(([name, value]) => `export ${name}=${quote(value)}\n`)
+    .join('');
+}
+
+/** The result of `$(...)` is split at spaces and globbed, but its quotes are not removed. */
+function asWords(variables: Variables): string {
+  const words = Object.entries(variables).map((pair) => pair.join('='));
+  if (words.every((word) => /^[\w./=+,:@%^-]+$/.test(word))) return `env ${words.join(' ')}\n`;
+  notice(
+    'some values are quoted, so paste this line or use eval; $(hpcrun env) alone would split them',
+  );
+  return `env ${words.map(quote).join(' ')}\n`;
+}
+
+export function addEnv(program: Command): void {
+  const command = program
+    .command('env')
+    .summary("what to add to a site's own mpirun or srun line")
+    .description('Prints the variables with which ranks are accelerated under any launcher.')
+    .option('--export', 'print export lines for a shell instead')
+    .option('--json', 'print them as JSON')
+    .addHelpText('after', DETAILS);
+  addJobFlags(command).action(async (flags: JobFlags & { export?: boolean; json?: boolean }) => {
+    const variables = await variablesForSiteLine(await prepareBareJob(readJobFlags(flags)));
+    const unused = Object.entries(LAUNCHER_FLAGS).flatMap(([key, flag]) =>
+      key in flags ? flag : [],
+    );
+    if (unused.length > 0)
+      notice(`${listed(unused)}: no effect here; say so on your launcher's line`);
+    if (flags.json) printJson({ variables });
+    else print(flags.export ? asExports(variables) : asWords(variables));
+  });
+}

@@ -1,0 +1,47 @@
+// The launcher of MPICH and its relatives.
+import { basename } from 'node:path';
+import { agentForLauncher } from '../agent.ts';
+import { isAllLocal, type Job } from '../job.ts';
+import { type Dialect, hostOfEachRank, inlineOrFile, type LaunchPlan } from './dialect.ts';
+
+/** Hydra goes round its list again until all ranks are placed. */
+function hostList(job: Job): string[] {
+  const hosts = job.layout.hosts.filter(({ ranks }) => ranks > 0);
+  if (job.placement !== 'cyclic') return hosts.map(({ name, ranks }) => `${name}:${ranks}`);
+  const order = hostOfEachRank(job);
+  const isRegular = order.every((name, rank) => name === order[rank % hosts.length]);
+  return (isRegular ? order.slice(0, hosts.length) : order).map((name) => `${name}:1`);
+}
+
+/** As `ssh`, Hydra passes -x to the agent, which only ssh itself is sure to take. */
+function agentFlags(job: Job): string[] {
+  if (job.layout.allocation) return ['-launcher', 'slurm'];
+  const agent = agentForLauncher(job);
+  return ['-launcher', basename(agent) === 'ssh' ? 'ssh' : 'rsh', '-launcher-exec', agent];
+}
+
+function hostFlags({ job, ownInterface }: LaunchPlan): string[] {
+  if (isAllLocal(job.layout)) return ['-launcher', 'fork', '-hosts', 'localhost'];
+  const { text, isFile } = inlineOrFile(hostList(job));
+  return [
+    ...agentFlags(job),
+    isFile ? '-f' : '-hosts',
+    text,
+    ...(ownInterface ? ['-iface', ownInterface] : []),
+  ];
+}
+
+export function hydra(plan: LaunchPlan): Dialect {
+  const { job, binding, coresPerRank } = plan;
+  const isWide = coresPerRank > 1 && (binding === 'core' || binding === 'hwthread');
+  return {
+    path: job.engine.launcher,
+    rankVariable: 'PMI_RANK',
+    flags: [
+      ...hostFlags(plan),
+      ...(binding ? ['-bind-to', isWide ? `${binding}:${coresPerRank}` : binding] : []),
+    ],
+    variables: {},
+    mishandlesInput: true,
+  };
+}

@@ -1,0 +1,100 @@
+import { usableCpu } from '../../base/cpu.ts';
+import { notice } from '../../base/terminal.ts';
+import { IS_ROOT } from '../../base/user.ts';
+import { isOpenMpi5, prefixed, type Variables } from '../adjustments.ts';
+import { agentForLauncher } from '../agent.ts';
+import { isAllLocal, type Job } from '../job.ts';
+import {
+  type Dialect,
+  hostOfEachRank,
+  inlineOrFile,
+  type LaunchPlan,
+  listFile,
+} from './dialect.ts';
+
+/** Open MPI forwards its own variables, and the others differ from host to host. */
+const NOT_FORWARDED = /^(OMPI_MCA_|PRTE_MCA_|PMIX_|SLURM|HOST(NAME)?$|_$|-)|[\s*?]/;
+
+/** Naming the slots keeps the job where it belongs, and hides any overload from Open MPI. */
+function hostFlags({ job, coresPerRank }: LaunchPlan): string[] {
+  const { layout } = job;
+  // Spare slots are for MPI_Comm_spawn.
+  if (isAllLocal(layout))
+    return ['--host', `localhost:${Math.max(layout.ranks * coresPerRank, usableCpu().cores)}`];
+  const hosts = layout.hosts.filter(({ ranks }) => ranks > 0);
+  const { text, isFile } = inlineOrFile(
+    hosts.map(({ name, ranks }) => `${name}:${ranks}`),
+    hosts.map(({ name, ranks }) => `${name} slots=${ranks}`),
+  );
+  return [isFile ? '--hostfile' : '--host', text];
+}
+
+function bindingFlags({ job, binding, coresPerRank }: LaunchPlan): string[] {
+  const place = binding === 'socket' && isOpenMpi5(job) ? 'package' : binding;
+  const isWide = coresPerRank > 1 && (binding === 'core' || binding === 'hwthread');
+  const order = job.placement === 'cyclic' ? 'node' : 'slot';
+  return [
+    ...(isWide || order === 'node'
+      ? ['--map-by', isWide ? `${order}:PE=${coresPerRank}` : order]
+      : []),
+    ...(isWide && binding === 'hwthread' ? ['--use-hwthread-cpus'] : []),
+    ...(place ? ['--bind-to', place === 'none' ? place : `${place}:overload-allowed`] : []),
+  ];
+}
+
+/** Open MPI 4 moves this host to the front, except in its sequential mapper, which does not bind elsewhere. */
+function placementFlags(plan: LaunchPlan): string[] {
+  const { job, binding = 'none' } = plan;
+  const moved =
+    job.hosts && !isOpenMpi5(job) && job.layout.hosts.slice(1).find(({ isLocal }) => isLocal);
+  if (moved && binding === 'none')
+    return [
+      '--hostfile',
+      listFile(hostOfEachRank(job)),
+      '--mca',
+      'rmaps',
+      'seq',
+      '--bind-to',
+      'none',
+    ];
+  if (moved)
+    notice(
+      `to bind ranks, Open MPI 4 gives the first ones to ${moved.name}, where hpcrun runs; pass --bind none to keep your order`,
+    );
+  return [...hostFlags(plan), ...bindingFlags(plan)];
+}
+
+/** Daemons start from this host alone, which is known to reach all the others. */
+function agentVariables(job: Job): Variables {
+  const { layout } = job;
+  if (layout.allocation) return {};
+  const [prefix, component] = isOpenMpi5(job) ? ['PRTE_MCA_', 'ssh'] : ['OMPI_MCA_', 'rsh'];
+  // In an allocation that the job does not use, Open MPI would insist on Slurm's hosts.
+  const parameters: Variables = process.env.SLURM_JOBID ? { ras: '^slurm', plm: '^slurm' } : {};
+  if (!isAllLocal(layout)) {
+    parameters[`plm_${component}_agent`] = agentForLauncher(job);
+    parameters[`plm_${component}_no_tree_spawn`] = '1';
+  }
+  return prefixed(prefix, parameters);
+}
+
+function forward(names: readonly string[]): string[] {
+  return names.filter((name) => !NOT_FORWARDED.test(name)).flatMap((name) => ['-x', name]);
+}
+
+export function openMpi(plan: LaunchPlan): Dialect {
+  const { job } = plan;
+  return {
+    path: job.engine.launcher,
+    rankVariable: 'OMPI_COMM_WORLD_RANK',
+    flags: [
+      ...(IS_ROOT ? ['--allow-run-as-root'] : []),
+      ...(job.oversubscribe || (plan.isCrowded && job.layout.allocation)
+        ? ['--oversubscribe']
+        : []),
+      ...placementFlags(plan),
+    ],
+    variables: agentVariables(job),
+    forward: isAllLocal(job.layout) ? undefined : forward,
+  };
+}

@@ -1,0 +1,34 @@
+// What a keeper sends; native/rank/survey.c and report.c write it.
+import type { RankEntry } from './job-report.ts';
+
+export interface HostFacts {
+  /** Equal for hosts that are containers on one machine. */
+  bootId: string;
+  /** The machine's hardware threads. */
+  online: number;
+  /** Hardware threads and physical cores within the affinity mask and the cgroup quota. */
+  threads: number;
+  cores: number;
+  /** Missing if there is no limit. */
+  devShmFree?: number;
+  isSingleCopyDenied: boolean;
+  interfaces: { name: string; subnet: string }[];
+}
+
+export interface FileFacts {
+  /** Empty if the file can be used. */
+  problem: string;
+  bytes: number;
+}
+
+export type KeeperMessage =
+  | ({ type: 'host' } & HostFacts)
+  | ({ type: 'file' } & FileFacts)
+  | ({ type: 'rank' } & RankEntry)
+  | { type: 'clock'; ns: number }
+  | { type: 'launcher'; status: number }
+  | { type: 'done' }
+  /** From the shell that found no keeper to start. */
+  | { type: 'missing' }
+  /** From our own side: the connection has closed. */
+  | { type: 'closed'; reason: string };

@@ -1,0 +1,30 @@
+// What to do about a rank's end.
+
+const FIND_THE_LINE =
+  'To find the line, build with -g -fsanitize=address, or allow core files with `ulimit -c unlimited`.';
+
+const BY_SIGNAL: Record<string, string> = {
+  SIGSEGV: FIND_THE_LINE,
+  SIGFPE: 'Look for a division by zero; a core file (`ulimit -c unlimited`) shows where.',
+  SIGABRT: 'An assertion or an uncaught exception usually says why above.',
+  SIGBUS: 'Check that /dev/shm, or the disk of a mapped file, is not full there.',
+  SIGILL: 'The program may use instructions that this host lacks; build it without -march=native.',
+  SIGKILL:
+    'Unless someone killed it, memory ran out: see `dmesg` there, or run fewer ranks on each host.',
+  SIGXCPU: 'Raise `ulimit -t` there.',
+  SIGXFSZ: 'Raise `ulimit -f` there.',
+};
+
+export function remedyForSignal(name: string): string | undefined {
+  return BY_SIGNAL[name];
+}
+
+/** `signal` is the one for which a shell would give that status. */
+export function remedyForStatus(status: number, signal: string): string {
+  if (status === 127)
+    return 'A command or a shared library is probably missing there; see its message above.';
+  const remedy = BY_SIGNAL[signal];
+  return remedy
+    ? `From a script, that stands for ${signal}. ${remedy}`
+    : "The program's own output should say why.";
+}

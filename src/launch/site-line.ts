@@ -1,0 +1,33 @@
+// For sites that must keep their own launcher line: the variables that its ranks need.
+import { Refusal } from '../base/errors.ts';
+import { settingsAsEnvironment } from '../settings/resolve.ts';
+import type { Variables } from './adjustments.ts';
+import { parameterVariables } from './command-line.ts';
+import { planNetwork } from './interfaces.ts';
+import { type Job, rankVariable } from './job.ts';
+import { surveyThisHost } from './survey.ts';
+
+function preload(job: Job): Variables {
+  const { library } = job.native;
+  if (job.plain) return {};
+  if (/[\s:$]/.test(library))
+    throw new Refusal(
+      `LD_PRELOAD cannot name ${library}; set HPCR_CACHE_DIR to a path without spaces, colons or $`,
+    );
+  const others = (rankVariable(job, 'LD_PRELOAD') ?? '')
+    .split(/[: ]/)
+    .filter((path) => path && !path.endsWith('/libhpcr.so'));
+  return { LD_PRELOAD: [...others, library].join(':') };
+}
+
+export async function variablesForSiteLine(job: Job): Promise<Variables> {
+  const ranksPerHost = job.hosts && job.layout.hosts.map(({ ranks }) => ranks);
+  return {
+    ...job.env,
+    ...preload(job),
+    ...settingsAsEnvironment(job.settings),
+    ...(job.oversubscribe ? { HPCR_OVERSUBSCRIBED: '1' } : {}),
+    ...planNetwork(job, await surveyThisHost(job)).variables,
+    ...(await parameterVariables(job, job.engine, ranksPerHost)),
+  };
+}
