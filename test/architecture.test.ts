@@ -12,7 +12,7 @@ test.each([
   [
     'src',
     'cli report measure launch toolchain settings records analysis base',
-    /from '\.\.\/(\w+)\//g,
+    /(?:from |import\()'(?:\.\.\/)+(\w+)\//g,
   ],
   ['native', 'rank bench mpi coll stats shm host base', /#include "(\w+)\//g],
 ])('folders of %s use only those below them', (top, order, reference) => {
@@ -22,7 +22,7 @@ test.each([
       .filter((file) => /\.(ts|c|h)$/.test(file))
       .flatMap((file) =>
         [...read(join(top, layer, file)).matchAll(reference)]
-          .filter(([, used]) => layers.indexOf(used) < depth)
+          .filter(([, used]) => layers.slice(0, depth).includes(used))
           .map(([, used]) => `${layer}/${file} uses ${used}`),
       ),
   );
@@ -40,10 +40,15 @@ test("the library's paths are the ones that the CLI and the docs know", () => {
   for (const name of paths) expect(read('docs/allreduce.md')).toContain(`| \`${name}\` |`);
 });
 
-test.each(SETTINGS)('$key is documented and reaches the library', (setting) => {
-  const variable = variableOf(setting.key);
-  expect(read('docs/commands.md')).toContain(
-    `| \`${setting.key}\` | \`${variable}\` | ${setting.accepts} | ${setting.default} | ${setting.help} |`,
-  );
-  expect(read('native/base/settings.c')).toContain(`"${variable}"`);
-});
+test.each(SETTINGS)(
+  '$key is documented, and read by the library if it is meant for it',
+  (setting) => {
+    const variable = variableOf(setting.key);
+    expect(read('docs/settings.md')).toContain(
+      `| \`${setting.key}\` | \`${variable}\` | ${setting.accepts} | ${setting.default} | ${setting.help} |`,
+    );
+    expect(read('native/base/settings.c').includes(`"${variable}"`)).toBe(
+      setting.isNative ?? false,
+    );
+  },
+);

@@ -7,6 +7,7 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
+import { addConfig } from './config.ts';
 import { acceptMpirunWords } from './mpirun-words.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
@@ -20,7 +21,7 @@ function createProgram(): Command {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()) })
     .exitOverride();
-  for (const add of [addRun, addBuild, addBench, addStats]) add(program);
+  for (const add of [addRun, addBuild, addBench, addStats, addConfig]) add(program);
   return program;
 }
 
@@ -45,20 +46,15 @@ function explain(error: unknown): void {
 }
 
 async function main(args: string[]): Promise<void> {
-  const [name, ...rest] = args;
   catchInterruptions();
   try {
     const program = createProgram();
-    const command = program.commands.find((candidate) => candidate.name() === name);
-    await program.parseAsync(
-      command ? [command.name(), ...acceptMpirunWords(command, rest, name === 'run')] : args,
-      { from: 'user' },
-    );
+    await program.parseAsync(acceptMpirunWords(program, args), { from: 'user' });
   } catch (thrown) {
     // Ctrl-C also reaches our helpers, and their failure is not the news.
     const error = currentInterruption() ?? thrown;
     explain(error);
-    process.exitCode = statusFor(error, name);
+    process.exitCode = statusFor(error, args[0]);
   }
 }
 

@@ -1,22 +1,35 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 
-/** mpirun's `-np` would read as `-n p`. For `run`, words from the program on are not ours. */
-export function acceptMpirunWords(
-  command: Command,
-  args: readonly string[],
-  stopAtOperand: boolean,
-): string[] {
+/** mpirun writes these with one dash, which would read as `-n p`. */
+const ONE_DASH = /^-(np|mca|hosts|hostfile)(?==|$)/;
+
+function optionNamed(command: Command, word: string): Option | undefined {
+  return command.options.find(({ short, long }) => short === word || long === word);
+}
+
+function withTwoDashes(command: Command, word: string): string {
+  const flag = ONE_DASH.exec(word)?.[0];
+  return flag && optionNamed(command, `-${flag}`) ? `-${word}` : word;
+}
+
+/**
+ * Respells mpirun's flags for commander, whose options take one word: `--mca NAME VALUE` becomes
+ * `--mca NAME=VALUE`. For `run`, words from the program on are not ours.
+ */
+export function acceptMpirunWords(command: Command, args: readonly string[]): string[] {
+  const [first = '', ...rest] = args;
+  const subcommand = command.commands.find((candidate) => candidate.name() === first);
+  if (subcommand) return [first, ...acceptMpirunWords(subcommand, rest)];
   const words = [...args];
   for (let index = 0; index < words.length && words[index] !== '--'; index++) {
-    const word = words[index]?.replace(/^-np(?==|$)/, '--np') ?? '';
-    if (stopAtOperand && !word.startsWith('-')) break;
+    const word = withTwoDashes(command, words[index] ?? '');
+    if (command.name() === 'run' && !word.startsWith('-')) break;
     words[index] = word;
-    if (
-      command.options.some(
-        (option) => option.required && (option.short === word || option.long === word),
-      )
-    )
-      index++;
+    if (!optionNamed(command, word)?.required) continue;
+    index++;
+    const [name, value] = words.slice(index, index + 2);
+    if (word === '--mca' && value !== undefined && !name?.includes('='))
+      words.splice(index, 2, `${name}=${value}`);
   }
   return words;
 }

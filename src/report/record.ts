@@ -1,5 +1,5 @@
 import type { ChalkInstance } from 'chalk';
-import { join } from 'shlex';
+import { join, quote } from 'shlex';
 import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
 import type { StoredRecord } from '../records/schema.ts';
@@ -19,7 +19,7 @@ function facts(record: StoredRecord): [string, string | null][] {
     [
       'settings',
       changedSettings(record.settings)
-        .map((pair) => pair.join('='))
+        .map(([key, value]) => `${key}=${/\s/.test(String(value)) ? quote(String(value)) : value}`)
         .join(' '),
     ],
     [

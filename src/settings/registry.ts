@@ -80,6 +80,10 @@ export const SETTINGS: readonly Setting[] = [
   },
 ];
 
+export function findSetting(key: string): Setting | undefined {
+  return SETTINGS.find((setting) => setting.key === key);
+}
+
 /** The environment variable that sets a key. */
 export function variableOf(key: string): string {
   return `HPCR_${key.toUpperCase().replaceAll('.', '_')}`;

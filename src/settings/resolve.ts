@@ -1,35 +1,65 @@
-import { chooseFrom } from '../base/choices.ts';
-import { messageOf, Refusal } from '../base/errors.ts';
-import { SETTINGS, type Setting, variableOf } from './registry.ts';
+import { notice } from '../base/terminal.ts';
+import { type Assignment, isInherited, type Origin, valueOf } from './assignment.ts';
+import { findConfigFiles, obeyedFiles, warnOfIgnored } from './config-files.ts';
+import { environmentAssignments, strayVariables } from './environment.ts';
+import { enforceFindings } from './findings.ts';
+import { findSetting, SETTINGS, variableOf } from './registry.ts';
+import { type FileEntry, readConfig } from './toml/read.ts';
 import type { SettingValue } from './value-types.ts';
 
+/** Every key of the registry, and the `han.*` and `mca.*` keys that were set. */
 export type Settings = Record<string, SettingValue>;
 
-function parseAssignment(assignment: string): [string, string] {
-  const equals = assignment.indexOf('=');
-  if (equals < 0) throw new Refusal(`--set takes KEY=VALUE, not '${assignment}'`);
-  const keys = SETTINGS.map(({ key }) => key);
-  return [chooseFrom('setting', assignment.slice(0, equals), keys), assignment.slice(equals + 1)];
+export interface SettingInForce {
+  key: string;
+  value: SettingValue;
+  origin: Origin;
 }
 
-function parseFrom(source: string, setting: Setting, text: string): SettingValue {
-  try {
-    return setting.parse(text);
-  } catch (error) {
-    throw new Refusal(`${source}: ${messageOf(error)}`);
-  }
+export function assignmentsIn(path: string, entries: readonly FileEntry[]): Assignment[] {
+  return entries.map(({ key, text, line }) => ({
+    key,
+    text,
+    origin: { source: 'file', path, line },
+  }));
 }
 
-/** Later wins: the default, the environment, `--set`. */
-export function resolveSettings(assignments: readonly string[], env: NodeJS.ProcessEnv): Settings {
-  const flags = new Map(assignments.map(parseAssignment));
-  const resolveOne = (setting: Setting): SettingValue => {
-    const variable = variableOf(setting.key);
-    const flag = flags.get(setting.key);
-    if (flag !== undefined) return parseFrom(`--set ${setting.key}`, setting, flag);
-    return env[variable] ? parseFrom(variable, setting, env[variable]) : setting.default;
-  };
-  return Object.fromEntries(SETTINGS.map((setting) => [setting.key, resolveOne(setting)]));
+function readAssignments(path: string): Assignment[] {
+  const { entries, findings } = readConfig(path);
+  enforceFindings(path, findings);
+  return assignmentsIn(path, entries);
+}
+
+/** Later wins: the user's file, the nearest hpcrun.toml, the environment, flags. */
+export function gatherAssignments(
+  flags: readonly Assignment[],
+  env: NodeJS.ProcessEnv,
+): Assignment[] {
+  const files = findConfigFiles();
+  warnOfIgnored(files);
+  for (const { variable, message } of strayVariables(env)) notice(`${variable}: ${message}`);
+  return [...obeyedFiles(files).flatMap(readAssignments), ...environmentAssignments(env), ...flags];
+}
+
+/** Only a value that wins is judged, so a flag can stand in for one that this machine cannot honour. */
+export function settingsInForce(assignments: readonly Assignment[]): SettingInForce[] {
+  const winners = new Map(assignments.map((assignment) => [assignment.key, assignment]));
+  const keys = new Set([...SETTINGS.map(({ key }) => key), ...[...winners.keys()].toSorted()]);
+  return [...keys].map((key) => {
+    const winner = winners.get(key);
+    return winner
+      ? { key, value: valueOf(winner), origin: winner.origin }
+      : { key, value: findSetting(key)?.default ?? '', origin: { source: 'default' } };
+  });
+}
+
+/** Without the parameters that Open MPI takes from OMPI_MCA_ variables by itself. */
+export function resolveSettings(assignments: readonly Assignment[]): Settings {
+  return Object.fromEntries(
+    settingsInForce(assignments)
+      .filter(({ origin }) => !isInherited(origin))
+      .map(({ key, value }) => [key, value]),
+  );
 }
 
 /** The variables that the native library reads. */
@@ -43,7 +73,5 @@ export function settingsAsEnvironment(settings: Settings): Record<string, string
 }
 
 export function changedSettings(settings: Settings): [string, SettingValue][] {
-  return Object.entries(settings).filter(
-    ([key, value]) => SETTINGS.find((setting) => setting.key === key)?.default !== value,
-  );
+  return Object.entries(settings).filter(([key, value]) => findSetting(key)?.default !== value);
 }

@@ -4,6 +4,7 @@ import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
 import { parseSeconds } from '../base/units.ts';
+import { shortened } from './host-entry.ts';
 
 export type SettingValue = string | number;
 
@@ -19,7 +20,7 @@ export function integer(least: number, most: number): ValueType {
     parse(text) {
       const value = /^[+-]?\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
       if (value >= least && value <= most) return value;
-      throw new Refusal(`'${text}' is not a whole number from ${least} to ${most}`);
+      throw new Refusal(`'${shortened(text)}' is not a whole number from ${least} to ${most}`);
     },
   };
 }
@@ -28,21 +29,25 @@ export function oneOf(choices: readonly string[], check?: (choice: string) => vo
   return {
     accepts: choices.join(', '),
     parse(text) {
-      const choice = chooseFrom('value', text, choices);
+      const choice = chooseFrom('value', shortened(text.trim()), choices);
       check?.(choice);
       return choice;
     },
   };
 }
 
-export const SECONDS: ValueType = { accepts: 'a time, such as 15s or 2m', parse: parseSeconds };
+export const SECONDS: ValueType = {
+  accepts: 'a time, such as 15s or 2m',
+  parse: (text) => parseSeconds(shortened(text.trim())),
+};
 
 /** Stays one text, which shlex splits into at least one word. */
 export const COMMAND: ValueType = {
   accepts: 'a command and its arguments',
   parse(text) {
     const words = attempt(() => split(text));
-    if (!words) throw new Refusal(`'${text}' has an unclosed quote or ends in a backslash`);
+    if (!words)
+      throw new Refusal(`'${shortened(text)}' has an unclosed quote or ends in a backslash`);
     if (!words[0]) throw new Refusal("the command is empty; write one such as 'ssh -p 2222'");
     return text.trim();
   },
@@ -60,7 +65,7 @@ export const INTERFACES: ValueType = {
     const names = list.split(',').map((name) => name.trim());
     if (names.every((name) => INTERFACE_NAME.test(name))) return `${marks}${names.join(',')}`;
     throw new Refusal(
-      `'${text}' is not a list of network interfaces; write prefixes (ib,eth), prefixes to avoid (^docker,lo) or exact names (=eth0, ^=lo)`,
+      `'${shortened(text)}' is not a list of network interfaces; write prefixes (ib,eth), prefixes to avoid (^docker,lo) or exact names (=eth0, ^=lo)`,
     );
   },
 };
@@ -70,6 +75,8 @@ export const SLURM_PLUGIN: ValueType = {
   parse(text) {
     const name = text.trim().toLowerCase();
     if (/^[a-z]\w*$/.test(name)) return name;
-    throw new Refusal(`'${text}' is not one word; write auto, or a name such as pmix or pmi2`);
+    throw new Refusal(
+      `'${shortened(text)}' is not one word; write auto, or a name such as pmix or pmi2`,
+    );
   },
 };

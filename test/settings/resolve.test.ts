@@ -1,27 +1,80 @@
 import { expect, test } from 'vitest';
 import { cpuInfoField } from '../../src/base/cpu.ts';
-import { resolveSettings } from '../../src/settings/resolve.ts';
+import { parseValue } from '../../src/settings/assignment.ts';
+import { environmentAssignments, strayVariables } from '../../src/settings/environment.ts';
+import {
+  changedSettings,
+  resolveSettings,
+  settingsAsEnvironment,
+} from '../../src/settings/resolve.ts';
 
-test('flags beat the environment, which beats the default', () => {
-  const env = { HPCR_COLL_PRIORITY: '10', HPCR_SIMD: 'Portable' };
-  expect(resolveSettings(['coll.priority=1', 'coll.priority=-5'], env)).toMatchObject({
-    'coll.priority': -5,
-    'coll.allreduce.algorithm': 'auto',
+const fromEnvironment = (env) => resolveSettings(environmentAssignments(env));
+
+test("variables set keys, and Open MPI's own are left to it", () => {
+  const settings = fromEnvironment({
+    HPCR_SIMD: 'Portable',
+    HPCR_COLL_PRIORITY: '',
+    HPCR_MCA_COLL_HAN_PRIORITY: '90',
+    HPCR_HAN_BCAST_SEGSIZE: '4096',
+    HPCR_MCA_btl: '^tcp',
+    OMPI_MCA_btl: 'self',
+    OMPI_MCA_pml: 'anything\n',
+  });
+  expect(Object.fromEntries(changedSettings(settings))).toEqual({
     simd: 'portable',
+    'han.priority': '90',
+    'han.bcast_segsize': '4096',
+    'mca.btl': '^tcp',
+  });
+  expect(settingsAsEnvironment(settings)).toEqual({
+    HPCR_COLL_PRIORITY: '50',
+    HPCR_COLL_ALLREDUCE_ALGORITHM: 'auto',
+    HPCR_SIMD: 'portable',
   });
 });
 
 test('a bad value is refused with its source', () => {
-  expect(() => resolveSettings([], { HPCR_COLL_PRIORITY: 'high' })).toThrow(
+  expect(() => fromEnvironment({ HPCR_COLL_PRIORITY: 'high' })).toThrow(
     /^HPCR_COLL_PRIORITY: 'high'/,
   );
-  expect(() => resolveSettings(['simd=avx'], {})).toThrow(/^--set simd: .*Did you mean 'avx2'/);
-  expect(() => resolveSettings(['simd'], {})).toThrow(/KEY=VALUE/);
+});
+
+test("a misspelt variable is noticed, and hpcrun's internal ones are not", () => {
+  const names = 'HPCR_COL_PRIORITY HPCR_AGENT HPCR_BOARD_ENTRY HPCR_EXPORT_X HPCR_DEBUG HPCR_SIMD';
+  expect(strayVariables(Object.fromEntries(names.split(' ').map((name) => [name, '1'])))).toEqual([
+    { variable: 'HPCR_AGENT', message: expect.stringContaining('HPCR_LAUNCH_AGENT?') },
+    { variable: 'HPCR_COL_PRIORITY', message: expect.stringContaining('HPCR_COLL_PRIORITY?') },
+  ]);
+});
+
+test.each([
+  ['launch.interfaces', ' ib, eth ', 'ib,eth'],
+  ['launch.interfaces', '^=lo', '^=lo'],
+  ['launch.interfaces', 'AUTO', 'auto'],
+  ['launch.connect_timeout', '2m', 120],
+  ['launch.slurm_mpi', 'PMIx_v4', 'pmix_v4'],
+  ['launch.agent', "ssh -o 'A b'", "ssh -o 'A b'"],
+])('%s reads %j', (key, text, value) => {
+  expect(parseValue(key, text)).toBe(value);
+});
+
+test.each([
+  ['launch.interfaces', 'ib,^eth', /not a list/],
+  ['launch.interfaces', '^', /not a list/],
+  ['launch.connect_timeout', '0', /above 0/],
+  ['launch.slurm_mpi', '--pmix', /one word/],
+  ['launch.agent', "ssh 'a", /unclosed quote/],
+  ['launch.agent', ' ', /empty/],
+  ['simd', 'avx', /Did you mean 'avx2'/],
+  ['mca.btl', 'a\0b', /control character/],
+  ['mca.btl', 'a'.repeat(9000), /^.{0,70} is longer than the limit/],
+])('bad value %# of %s is refused', (key, text, message) => {
+  expect(() => parseValue(key, text)).toThrow(message);
 });
 
 test.skipIf(cpuInfoField('flags')?.includes('avx512bw'))(
   'kernels that the processor lacks are refused',
   () => {
-    expect(() => resolveSettings(['simd=avx512'], {})).toThrow(/processor lacks/);
+    expect(() => parseValue('simd', 'avx512')).toThrow(/processor lacks/);
   },
 );

@@ -1,0 +1,64 @@
+// The settings that environment variables make.
+import leven from 'leven';
+import type { Assignment } from './assignment.ts';
+import { shortened } from './host-entry.ts';
+import { canonicalKey, isKey } from './key-names.ts';
+import { keyOf } from './mca/keys.ts';
+import { SETTINGS, variableOf } from './registry.ts';
+
+const INTERNAL = /^HPCR_(BOARD|JOB|EXPORT_|(MPI_LIBRARY|OVERSUBSCRIBED|CACHE_DIR|DEBUG|CA_CERTS)$)/;
+const FARTHEST_SLIP = 3;
+
+function keyOfVariable(variable: string): string | undefined {
+  const [, table, name] = /^HPCR_(HAN|MCA)_(.*)$/.exec(variable) ?? [];
+  const key = table
+    ? canonicalKey(`${table}.${name}`)
+    : SETTINGS.find((setting) => variableOf(setting.key) === variable)?.key;
+  return key !== undefined && isKey(key) ? key : undefined;
+}
+
+function variablesWith(prefix: string, env: NodeJS.ProcessEnv): string[] {
+  return Object.keys(env)
+    .filter((variable) => variable.startsWith(prefix) && env[variable] !== undefined)
+    .toSorted();
+}
+
+/** Later wins, so HPCR_MCA_X beats OMPI_MCA_x. An empty HPCR_ variable counts as unset. */
+export function environmentAssignments(env: NodeJS.ProcessEnv): Assignment[] {
+  const assign = (key: string | undefined, variable: string): Assignment[] =>
+    key ? [{ key, text: env[variable] ?? '', origin: { source: 'environment', variable } }] : [];
+  return [
+    ...variablesWith('OMPI_MCA_', env).flatMap((variable) =>
+      assign(keyOf(variable.slice('OMPI_MCA_'.length)), variable),
+    ),
+    ...variablesWith('HPCR_', env)
+      .filter((variable) => env[variable])
+      .flatMap((variable) => assign(keyOfVariable(variable), variable)),
+  ];
+}
+
+function adviceFor(variable: string): string {
+  const known = [
+    ...SETTINGS.map(({ key }) => variableOf(key)),
+    'HPCR_HAN_PRIORITY',
+    'HPCR_CACHE_DIR',
+    'HPCR_DEBUG',
+  ];
+  const name = shortened(variable).toUpperCase();
+  const distance = (other: string): number =>
+    other.endsWith(name.slice('HPCR'.length)) ? 0 : leven(name, other);
+  const [nearest = ''] = known.toSorted((a, b) => distance(a) - distance(b));
+  return distance(nearest) <= FARTHEST_SLIP
+    ? `Did you mean ${nearest}?`
+    : '`hpcrun config list` shows the settings.';
+}
+
+/** Variables that have hpcrun's prefix and set nothing. */
+export function strayVariables(env: NodeJS.ProcessEnv): { variable: string; message: string }[] {
+  return variablesWith('HPCR_', env)
+    .filter((variable) => env[variable] && !INTERNAL.test(variable) && !keyOfVariable(variable))
+    .map((variable) => ({
+      variable: shortened(variable),
+      message: `no setting has this name, so it has no effect. ${adviceFor(variable)}`,
+    }));
+}

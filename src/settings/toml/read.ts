@@ -1,0 +1,147 @@
+// The settings that an hpcrun.toml makes.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
+import { messageOf, Refusal } from '../../base/errors.ts';
+import { decodeText, readUserBytes } from '../../base/user-file.ts';
+import type { Finding } from '../findings.ts';
+import { canonicalKey, isKey, namesFile, requireKey } from '../key-names.ts';
+import { KeyTooLong, type Layout, type Pair, scanLayout } from './layout.ts';
+
+const FORMAT = 1;
+export const LARGEST_CONFIG = 256 * 1024;
+const DEEPEST_VALUE = 16;
+
+export interface FileEntry {
+  key: string;
+  /** Not yet checked against the key's type. */
+  text: string;
+  line: number;
+}
+
+export interface Config {
+  entries: FileEntry[];
+  findings: Finding[];
+}
+
+export function readConfigBytes(path: string): Buffer {
+  return readUserBytes(path, 'settings file', LARGEST_CONFIG);
+}
+
+export function parseToml(text: string): TomlTable {
+  return parse(text, { integersAsBigInt: 'asNeeded', maxDepth: DEEPEST_VALUE });
+}
+
+export function isTable(value: TomlValue | undefined): value is TomlTable {
+  return typeof value === 'object' && Object.getPrototypeOf(value) === null;
+}
+
+/** The key that a pair sets, known or not. */
+export function keyAt(path: readonly string[]): string {
+  return canonicalKey(path.join('.'));
+}
+
+const ADVICE: [RegExp, string][] = [
+  [/^invalid value|numeric|leading zero/, 'put text in quotes, as in simd = "auto"'],
+  [/nested/, `the limit is ${DEEPEST_VALUE} levels`],
+  [/redefine/, 'remove one of the two'],
+  [/\bkey\b/, 'write one KEY = VALUE or [TABLE] a line'],
+];
+
+export function syntaxFinding(error: unknown): Finding {
+  if (error instanceof KeyTooLong)
+    return { severity: 'error', line: error.line, message: error.message };
+  if (!(error instanceof TomlError)) throw error;
+  const reason = /^Invalid TOML document: ([^\n.]*)/.exec(error.message)?.[1] ?? '';
+  const advice = ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'mend the line';
+  const message = `not valid TOML at column ${error.column}: ${reason}; ${advice}`;
+  return { severity: 'error', line: error.line, message };
+}
+
+/** A newer file may mean anything, so nothing else in it is read or changed. */
+export function newerFormat(document: TomlTable, { pairs }: Layout): Finding | undefined {
+  const pair = pairs.find(({ path }) => keyAt(path) === 'format');
+  const format = pair && valueAt(document, pair.path);
+  if (!pair || typeof format !== 'number' || !Number.isInteger(format) || format <= FORMAT)
+    return undefined;
+  const message = `the file has format ${format}, but this hpcrun reads format ${FORMAT}; upgrade hpcrun`;
+  return { severity: 'error', line: pair.line, message };
+}
+
+function valueAt(document: TomlTable, path: readonly string[]): TomlValue | undefined {
+  return path.reduce<TomlValue | undefined>(
+    (table, name) => (isTable(table) ? table[name] : undefined),
+    document,
+  );
+}
+
+function pathFrom(file: string, text: string): string {
+  return text.startsWith('~/') ? resolve(homedir(), text.slice(2)) : resolve(dirname(file), text);
+}
+
+function entryOf({ path, line }: Pair, value: TomlValue, file: string): FileEntry {
+  const key = requireKey(path.join('.'));
+  if (typeof value === 'object')
+    throw new Refusal(`${key} takes a number, true, false or one text in quotes, such as "a,b"`);
+  const text = String(value);
+  return { key, text: namesFile(key) && text ? pathFrom(file, text) : text, line };
+}
+
+/** Lines added at the end of a file fall into its last table. */
+function settingsInJobs({ pairs }: Layout): Finding[] {
+  return pairs
+    .filter(({ path }) => path[0]?.toLowerCase() === 'job' && isKey(keyAt(path.slice(1))))
+    .map(({ path, line }) => ({
+      severity: 'warning',
+      line,
+      message: `${keyAt(path.slice(1))} has no effect inside a [[job]]; move it above the first table`,
+    }));
+}
+
+function strayArrays({ tables }: Layout): Finding[] {
+  return tables
+    .filter(({ kind, path }) => kind === 'array' && path[0]?.toLowerCase() !== 'job')
+    .map(({ path, line }) => ({
+      severity: 'error',
+      line,
+      message: `only [[job]] has double brackets; a table of settings is written [${path.join('.')}]`,
+    }));
+}
+
+function readPairs(document: TomlTable, layout: Layout, file: string): Config {
+  const entries = new Map<string, FileEntry>();
+  const findings = [...strayArrays(layout), ...settingsInJobs(layout)];
+  for (const pair of layout.pairs) {
+    const value = valueAt(document, pair.path);
+    const name = keyAt(pair.path);
+    const isJobs = name === 'job' && Array.isArray(value);
+    if (value === undefined || isJobs || (pair.holdsTable && !isKey(name))) continue;
+    try {
+      if (name === 'format' && value === FORMAT) continue;
+      if (name === 'format') throw new Refusal(`write format = ${FORMAT}, or leave it out`);
+      const entry = entryOf(pair, value, file);
+      const earlier = entries.get(entry.key);
+      if (earlier) throw new Refusal(`${name} is also set on line ${earlier.line}; remove one`);
+      entries.set(entry.key, entry);
+    } catch (error) {
+      findings.push({ severity: 'error', line: pair.line, message: messageOf(error) });
+    }
+  }
+  return { entries: [...entries.values()], findings: findings.toSorted((a, b) => a.line - b.line) };
+}
+
+/** Relative paths in `text` start from the folder of `file`. */
+export function parseConfig(text: string, file: string): Config {
+  try {
+    const document = parseToml(text);
+    const layout = scanLayout(text);
+    const newer = newerFormat(document, layout);
+    return newer ? { entries: [], findings: [newer] } : readPairs(document, layout, file);
+  } catch (error) {
+    return { entries: [], findings: [syntaxFinding(error)] };
+  }
+}
+
+export function readConfig(path: string): Config {
+  return parseConfig(decodeText(readConfigBytes(path)), path);
+}
