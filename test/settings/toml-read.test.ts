@@ -49,6 +49,7 @@ test.each([
   ['[[job]]\ncoll.priority = 1', 2, /no effect inside a \[\[job\]\]/],
   ['future = 1\nformat = 2', 2, /format 2.*upgrade hpcrun/],
   ['format = "one"', 1, /write format = 1/],
+  [Array.from({ length: 2000 }, (_, n) => `mca.p${n} = 1`).join('\n'), 1001, /1000 settings/],
   [`a = ${'['.repeat(100_000)}`, 1, /limit is 16 levels/],
   [`\n${'a.'.repeat(50_000)}a = 1`, 2, /200 characters/],
 ])('problem %# is found on its line', (text, line, message) => {

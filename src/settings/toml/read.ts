@@ -11,6 +11,7 @@ import { KeyTooLong, type Layout, type Pair, scanLayout } from './layout.ts';
 const FORMAT = 1;
 export const LARGEST_CONFIG = 256 * 1024;
 const DEEPEST_VALUE = 16;
+const MOST_SETTINGS = 1000;
 
 export interface FileEntry {
   key: string;
@@ -116,8 +117,13 @@ function readPairs(document: TomlTable, layout: Layout, file: string): Config {
     const name = keyAt(pair.path);
     const isJobs = name === 'job' && Array.isArray(value);
     if (value === undefined || isJobs || (pair.holdsTable && !isKey(name))) continue;
+    if (entries.size + findings.length >= MOST_SETTINGS) {
+      const message = `reading stops here: a file may have ${MOST_SETTINGS} settings at most`;
+      findings.push({ severity: 'error', line: pair.line, message });
+      break;
+    }
     try {
-      if (name === 'format' && value === FORMAT) continue;
+      if (name === 'format' && (value === FORMAT || value === `${FORMAT}`)) continue;
       if (name === 'format') throw new Refusal(`write format = ${FORMAT}, or leave it out`);
       const entry = entryOf(pair, value, file);
       const earlier = entries.get(entry.key);
