@@ -2,17 +2,17 @@
 import type { Finding } from '../findings.ts';
 import { decodeRules } from './encoding.ts';
 import { checkHan } from './han.ts';
-import { isJson, type RulesKind } from './kind.ts';
+import { guessRulesKind, isJson, type RulesKind } from './kind.ts';
 import { type Release, releaseOf } from './release.ts';
 import { checkTuned } from './tuned.ts';
 
-export { guessRulesKind, type RulesKind } from './kind.ts';
+export { guessRulesKind, type RulesKind };
 
 export const LARGEST_RULES_FILE = 1024 * 1024;
 
 const FORMATS = {
-  han: { check: checkHan, data: /\w+/g },
-  tuned: { check: checkTuned, data: /-?\d\w*/g },
+  han: { check: checkHan, data: /\w+/g, parameter: 'coll_han_dynamic_rules_filename' },
+  tuned: { check: checkTuned, data: /-?\d\w*/g, parameter: 'coll_tuned_dynamic_rules_filename' },
 };
 
 function judgeJson(kind: RulesKind, release: Release): Finding {
@@ -25,6 +25,10 @@ function judgeJson(kind: RulesKind, release: Release): Finding {
   return { severity: 'error', line: 1, message };
 }
 
+function hasError(findings: readonly Finding[]): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
+
 /** In the order of their lines. */
 export function checkRules(kind: RulesKind, bytes: Buffer, openMpiVersion: string): Finding[] {
   const release = releaseOf(openMpiVersion);
@@ -32,5 +36,15 @@ export function checkRules(kind: RulesKind, bytes: Buffer, openMpiVersion: strin
   const { text, findings } = decodeRules(bytes, data, release);
   if (text === undefined) return findings;
   if (isJson(text)) return [judgeJson(kind, release)];
-  return [...findings, ...check(text, release)].toSorted((a, b) => a.line - b.line);
+  const found = check(text, release);
+  const other = kind === 'han' ? 'tuned' : 'han';
+  if (
+    hasError(found) &&
+    guessRulesKind(text) === other &&
+    !hasError(FORMATS[other].check(text, release))
+  ) {
+    const message = `these are rules for ${other}, which ${release.name} misreads or ignores as rules for ${kind}; name the file in ${FORMATS[other].parameter}`;
+    return [{ severity: 'error', line: 1, message }];
+  }
+  return [...findings, ...found].toSorted((a, b) => a.line - b.line);
 }

@@ -2,6 +2,7 @@
 import type { Finding } from '../findings.ts';
 import { type Field, hasDigit, isForeignComment } from './fields.ts';
 import type { Layout } from './layout.ts';
+import { isComponent } from './names.ts';
 import { type NumberFormat, readNumber } from './numbers.ts';
 import type { Release } from './release.ts';
 import { DROPS_FILE, quote } from './wording.ts';
@@ -25,7 +26,9 @@ export interface Value {
   line: number;
 }
 
-export class EndOfFile extends Error {}
+export class EndOfFile extends Error {
+  isReported = false;
+}
 
 const LARGEST_INT = 2 ** 31 - 1;
 
@@ -85,6 +88,11 @@ export class Cursor {
     return this.source.layout.remarks.has(field);
   }
 
+  #endsRule(): boolean {
+    const size = this.source.fields[this.position - 2];
+    return size !== undefined && this.source.layout.ruleStarts.has(size);
+  }
+
   /** Steps over the words before a number. */
   skipRemarks(): void {
     const { name } = this.source.release;
@@ -93,6 +101,9 @@ export class Cursor {
       if (hasDigit(field)) {
         const message = `${name} reads the digits in ${quote(text)} as data; start comments with #`;
         this.certain.add(this.report('error', line, message));
+      } else if (isComponent(text) && this.#endsRule()) {
+        const message = `${name} expects no rule here: it skips ${quote(text)} and takes the size for part of a heading`;
+        this.report('error', line, `${message}; correct the counts above`);
       } else if (line !== this.#lastRemarkLine) {
         this.report('warning', line, `${name} skips ${quote(text)}; start comments with #`);
         this.#lastRemarkLine = line;

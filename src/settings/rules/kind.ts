@@ -16,6 +16,19 @@ function isNumber({ text }: Field): boolean {
   return /^(?:0x[\da-f]+|[-+]?\d+(?: ?[kmg](?:i?b)?)?)$/i.test(text);
 }
 
+function tellApart(fields: readonly Field[], lines: readonly Field[][]): RulesKind {
+  const tunedRules = lines.filter(
+    (line) => line.filter(isNumber).length >= 3 && !line.some(({ text }) => text === '['),
+  ).length;
+  const components = fields.filter(
+    ({ text }, index) => isComponent(text) && /\d/.test(fields[index - 1]?.text ?? ''),
+  ).length;
+  if (tunedRules > components) return 'tuned';
+  const hasPairs = lines.some((line) => line.length === 2 || line[2]?.text.startsWith('@'));
+  const hasNames = fields.some(({ text }) => isCollectiveOrLevel(text));
+  return components > 0 || hasPairs || hasNames ? 'han' : 'tuned';
+}
+
 /** Undefined if the text does not look like a rules file at all. */
 export function guessRulesKind(text: string): RulesKind | undefined {
   if (isJson(text)) {
@@ -29,27 +42,16 @@ export function guessRulesKind(text: string): RulesKind | undefined {
   if (fields[0] && isVersionHeader(fields[0].text)) return 'tuned';
 
   const lines = groupByLine(fields);
-  const isData = ([first]: Field[]): boolean =>
-    first !== undefined &&
-    (isNumber(first) || isCollectiveOrLevel(first.text)) &&
-    !/^\s*[=:]/.test(sample.slice(first.end, first.end + 8));
+  const isData = (line: Field[]): boolean => {
+    const [first] = line;
+    if (!first || /[=:]/.test(sample.slice(first.start, line.at(-1)?.end))) return false;
+    return isNumber(first) || isCollectiveOrLevel(first.text);
+  };
   const data = lines.filter(isData);
   const assigns = /^[ \t]*[a-z_"[][^\n=]{0,200}=/im.test(
     sample.slice(0, fields.find(isNumber)?.end),
   );
   if (assigns || !fields.some(isNumber) || data.length * 2 < lines.length) return undefined;
 
-  const tunedRules = data.filter(
-    (line) => line.filter(isNumber).length >= 3 && !line.some(({ text: word }) => word === '['),
-  );
-  const components = fields.filter((field, index) => {
-    const previous = fields[index - 1];
-    return isComponent(field.text) && previous !== undefined && /\d/.test(previous.text);
-  });
-  if (components.length > 0) return components.length * 4 >= tunedRules.length ? 'han' : 'tuned';
-  const pairs = data.filter((line) => line.length === 2 || line[2]?.text.startsWith('@'));
-  if (pairs.length > 0 || tunedRules.length > 0) {
-    return pairs.length > 2 * tunedRules.length ? 'han' : 'tuned';
-  }
-  return fields.some((field) => isCollectiveOrLevel(field.text)) ? 'han' : 'tuned';
+  return tellApart(fields, data);
 }

@@ -38,7 +38,13 @@ export function tunedLayout(fields: readonly Field[]): Layout {
   const fewestInRule = headsOneToALine(lines) ? 2 : 3;
   for (const line of lines) {
     const last = line.findLastIndex(isNumeric);
-    const isRule = line[0] && isNumeric(line[0]) && last + 1 >= fewestInRule;
+    const startsAsRule =
+      line[0] &&
+      (isNumeric(line[0]) ||
+        (last === TUNED_COLUMNS - 1 &&
+          line.filter(isNumeric).length === last &&
+          !isCollectiveOrLevel(line[0].text)));
+    const isRule = startsAsRule && last + 1 >= fewestInRule;
     const width = (last + 1) % TUNED_COLUMNS === 0 ? TUNED_COLUMNS : line.length;
     for (const [index, field] of line.entries()) {
       if (isRule ? index > last : isRemark(field, line)) layout.remarks.add(field);
@@ -61,7 +67,8 @@ export function hanLayout(fields: readonly Field[]): Layout {
         (isComponent(next.text) ||
           (isPair && (isNumeric(next) ? pairsAreRules : !isCollectiveOrLevel(next.text))));
       const previous = line[index - 1];
-      if (isNumeric(field) && namesComponent) layout.ruleStarts.add(field);
+      const isSize = isNumeric(field) || (isPair && next !== undefined && isComponent(next.text));
+      if (isSize && namesComponent) layout.ruleStarts.add(field);
       else if (previous && layout.ruleStarts.has(previous)) continue;
       else if (!/^[@[\]]/.test(field.text) && isRemark(field, line)) layout.remarks.add(field);
     }

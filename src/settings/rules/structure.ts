@@ -52,7 +52,8 @@ export class ListCursor extends Cursor {
       }
     } catch (error) {
       // Only the innermost list is to blame.
-      if (error instanceof EndOfFile && this.miscounts.size === 0) {
+      if (error instanceof EndOfFile && !error.isReported && items.length < count.value) {
+        error.isReported = true;
         this.#reportMiscount(kind, count, items.length, undefined);
       }
       throw error;
@@ -94,7 +95,12 @@ interface Reading {
   certain: Set<Finding>;
 }
 
-function reportLeftovers(cursor: ListCursor, grammar: Grammar, next: Field): Finding[] {
+function reportLeftovers(
+  cursor: ListCursor,
+  grammar: Grammar,
+  next: Field,
+  end: number,
+): Finding[] {
   const { name } = cursor.source.release;
   const { rule } = cursor.ahead();
   const message =
@@ -104,7 +110,7 @@ function reportLeftovers(cursor: ListCursor, grammar: Grammar, next: Field): Fin
   cursor.report('error', next.line, message);
   if (!rule) return cursor.findings;
   // The lists that ended here did so because of this.
-  return cursor.findings.filter((finding) => cursor.miscounts.get(finding) !== cursor.position);
+  return cursor.findings.filter((finding) => cursor.miscounts.get(finding) !== end);
 }
 
 function attempt(source: Source, grammar: Grammar, mode: Mode): Reading {
@@ -113,13 +119,14 @@ function attempt(source: Source, grammar: Grammar, mode: Mode): Reading {
   let isComplete = false;
   try {
     grammar.read(cursor);
+    const end = cursor.position;
     cursor.skipRemarks();
     const next = cursor.peek();
-    if (next) findings = reportLeftovers(cursor, grammar, next);
+    if (next) findings = reportLeftovers(cursor, grammar, next, end);
     isComplete = !next;
   } catch (error) {
     if (!(error instanceof EndOfFile)) throw error;
-    if (cursor.miscounts.size === 0) {
+    if (!error.isReported) {
       const line = source.fields.at(-1)?.line ?? 1;
       cursor.reject(line, 'the file ends too early', grammar.headings);
     }

@@ -15,10 +15,16 @@ const COLUMNS = 'message size, algorithm, fan-in/out and segment size';
 const HEADINGS =
   'start with the number of collectives, each collective with its id and its number of communicator sizes, and each of those with the size and its number of rules';
 
-function suggestNumber(word: string, names: readonly string[], first: number): string {
-  const name = nearestName(word, names);
-  if (name !== undefined) return `write ${first + names.indexOf(name)} for ${name}`;
-  return names.length > 0 ? `write one of ${numbered(names, first)}` : 'write a number';
+function suggestAlgorithm(word: string, algorithms: readonly string[]): string {
+  const name = nearestName(word, algorithms);
+  if (name !== undefined) return `write ${algorithms.indexOf(name) + 1} for ${name}`;
+  return algorithms.length > 0 ? `write one of ${numbered(algorithms, 1)}` : 'write a number';
+}
+
+function suggestCollective(word: string): string {
+  const name = nearestName(word, COLLECTIVES);
+  if (name !== undefined) return `write ${COLLECTIVES.indexOf(name)} for ${name}`;
+  return `write an id from 0 to ${COLLECTIVES.length - 1}, such as 2 for allreduce or 7 for bcast`;
 }
 
 class TunedReader {
@@ -52,10 +58,9 @@ class TunedReader {
   // collective := id N block{N}
   #collective(): Value {
     const cursor = this.#cursor;
-    const id = cursor.int('collective id', (word) => suggestNumber(word, COLLECTIVES, 0));
+    const id = cursor.int('collective id', suggestCollective);
     if (id.value >= COLLECTIVES.length) {
-      const remedy = `write one of ${numbered(COLLECTIVES.slice(0, COLLECTIVES.indexOf('scatterv')), 0)}`;
-      cursor.reject(id.line, `there is no collective ${id.value}`, remedy);
+      cursor.reject(id.line, `there is no collective ${id.value}`, suggestCollective(''));
     }
     const name = COLLECTIVES[id.value] ?? '';
     const algorithms = tunedAlgorithms(cursor.source.release, name);
@@ -88,7 +93,7 @@ class TunedReader {
     const cursor = this.#cursor;
     const size = cursor.messageSize('any base');
     const columns = cursor.mode === 'layout' ? 1 + this.#restOfRow(size.line) : TUNED_COLUMNS;
-    const algorithm = cursor.int('algorithm', (word) => suggestNumber(word, algorithms, 1));
+    const algorithm = cursor.int('algorithm', (word) => suggestAlgorithm(word, algorithms));
     if (columns < TUNED_COLUMNS || columns > TUNED_COLUMNS + 1) {
       const effect = `${cursor.source.release.name} counts numbers, not lines, so all that follows shifts`;
       cursor.report(
@@ -97,7 +102,7 @@ class TunedReader {
         `this rule has ${columns} numbers: ${effect}; write ${COLUMNS}`,
       );
       cursor.position += columns - 2;
-      return { size, algorithm };
+      return { size, algorithm: { ...algorithm, value: Number.NaN } };
     }
     cursor.int('fan-in/out');
     const { line } = cursor.int('segment size');
