@@ -5,22 +5,26 @@ import { type Assignment, LONGEST_LINE, type ParamsLine } from './params-lexer.t
 import { error, type Problem, quote, shorten, warning } from './problem.ts';
 
 /** What people expect to be taken off a value, and Open MPI leaves on. */
-const LEFTOVERS: readonly { pattern: RegExp; what: string; remedy: string }[] = [
-  { pattern: /\r$/, what: 'the CR of its CRLF', remedy: 'save the file with LF line ends' },
-  { pattern: /(^|[ \t])(#|\/\/ ).*|#\s.*/s, what: 'the comment', remedy: 'give that its own line' },
+const LEFTOVERS: readonly { strip: (value: string) => string; what: string; remedy: string }[] = [
   {
-    pattern: /^"(?=.*"$)|^'(?=.*'$)|(?<=^".*)"$|(?<=^'.*)'$/g,
-    what: 'quotes',
-    remedy: 'drop them',
+    strip: (value) => value.replace(/\r$/, ''),
+    what: 'the CR of its CRLF',
+    remedy: 'save the file with LF line ends',
   },
+  {
+    strip: (value) => value.replace(/(^|[ \t])(#|\/\/ ).*|#\s.*/s, ''),
+    what: 'the comment',
+    remedy: 'give that its own line',
+  },
+  { strip: (value) => value.replace(/^(["'])(.*)\1$/s, '$2'), what: 'quotes', remedy: 'drop them' },
 ];
 
 export function checkAssignment(catalogue: Catalogue, { name, value }: Assignment): Problem[] {
   const problems: Problem[] = [];
   let meant = value;
   const kind = lookUp(catalogue, name)?.kind ?? 'text';
-  for (const { pattern, what, remedy } of LEFTOVERS) {
-    const cleaned = meant.replace(pattern, '');
+  for (const { strip, what, remedy } of LEFTOVERS) {
+    const cleaned = strip(meant);
     if (cleaned === meant) continue;
     meant = cleaned.trimEnd();
     // A number ends at its last digit, whatever follows.
