@@ -107,11 +107,13 @@ function scan(scanner: Scanner, line: ParamsLine, hasNewline: boolean): void {
   }
 }
 
-/** Lines are cut at LONGEST_LINE. */
+/** Leaves out empty lines and plain comments, and reads no further than LONGEST_LINE. */
 export function* readParamsLines(text: string): Generator<ParamsLine> {
   const texts = text.split('\n');
   let isInComment = false;
   for (const [index, whole] of texts.entries()) {
+    const hasNewline = index < texts.length - 1;
+    if (whole === '' || (!isInComment && hasNewline && /^#[^\r]*$/.test(whole))) continue;
     const line: ParamsLine = {
       number: index + 1,
       text: whole,
@@ -122,7 +124,7 @@ export function* readParamsLines(text: string): Generator<ParamsLine> {
     };
     const scanner = new Scanner(whole.slice(0, LONGEST_LINE));
     if (!isInComment || scanner.leaveComment()) {
-      scan(scanner, line, index < texts.length - 1);
+      scan(scanner, line, hasNewline);
       isInComment = line.opensComment;
     }
     yield line;

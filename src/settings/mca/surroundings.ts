@@ -1,8 +1,7 @@
 // The parameters that Open MPI finds by itself: in the environment and in its files.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, statOf } from '../../base/files.ts';
-import { readUserBytes } from '../../base/user-file.ts';
+import { attempt, readText, statOf } from '../../base/files.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { LARGEST_PARAMS_FILE, readParamsLines } from './params-lexer.ts';
 import { shorten } from './problem.ts';
@@ -36,9 +35,9 @@ export function parametersIn(env: NodeJS.ProcessEnv): [name: string, value: stri
 }
 
 function valuesIn(catalogue: Catalogue, path: string): [string, string][] {
-  if (!statOf(path)?.isFile()) return [];
-  const text = attempt(() => readUserBytes(path, 'file', LARGEST_PARAMS_FILE).toString()) ?? '';
-  return [...readParamsLines(text)].flatMap(({ assignments }) =>
+  const status = statOf(path);
+  if (!status?.isFile() || status.size > LARGEST_PARAMS_FILE) return [];
+  return [...readParamsLines(readText(path))].flatMap(({ assignments }) =>
     assignments.map(({ name, value }): [string, string] => [mainName(catalogue, name), value]),
   );
 }

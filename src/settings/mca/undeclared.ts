@@ -12,8 +12,13 @@ export const OPTIONAL_COMPONENTS: readonly string[] = (
 ).split(' ');
 
 /** Open MPI declares these as a job starts. */
-const DECLARED_LATE =
-  /^(async_mpi_(init|finalize)|btl_tcp_(bandwidth|latency)_.+|opal_common_ucx_(verbose|progress_iterations|opal_mem_hooks|tls|devices)|opal_common_ofi_(verbose|provider_(in|ex)clude))$/;
+const DECLARED_LATE = [
+  /^async_mpi_(init|finalize)$/,
+  /^btl_tcp_(bandwidth|latency)_./,
+  /^opal_event_(include|verbose)$/,
+  /^opal_common_ucx_(verbose|progress_iterations|opal_mem_hooks|tls|devices)$/,
+  /^opal_common_ofi_(verbose|provider_include|provider_exclude)$/,
+];
 
 /** Parts that ompi_info lists in part or not at all: shared code, PMIx, the launchers, OpenSHMEM. */
 const UNLISTED_PARTS = (
@@ -37,7 +42,7 @@ export function checkUndeclared(catalogue: Catalogue, name: string): Problem[] {
   const title = titleOf(catalogue);
   if (!/^\w[\w.:-]*$/.test(name))
     return [error(`${quote(name)} is not a parameter's name; names are like coll_han_priority`)];
-  if (DECLARED_LATE.test(name)) return [];
+  if (DECLARED_LATE.some((pattern) => pattern.test(name))) return [];
   const [framework = '', component = ''] = name.split('_');
   const installed = componentsOf(catalogue, framework);
   const prefix = `${framework}_${component}_`;
