@@ -7,6 +7,7 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
+import { addConfig } from './config.ts';
 import { addDoctor } from './doctor.ts';
 import { addEnv } from './env.ts';
 import { acceptMpirunWords } from './mpirun-words.ts';
@@ -22,7 +23,7 @@ function createProgram(): Command {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()) })
     .exitOverride();
-  for (const add of [addRun, addBuild, addBench, addStats, addDoctor, addEnv]) add(program);
+  for (const add of [addRun, addBuild, addBench, addStats, addConfig, addDoctor, addEnv]) add(program);
   return program;
 }
 
@@ -47,20 +48,15 @@ function explain(error: unknown): void {
 }
 
 async function main(args: string[]): Promise<void> {
-  const [name, ...rest] = args;
   catchInterruptions();
   try {
     const program = createProgram();
-    const command = program.commands.find((candidate) => candidate.name() === name);
-    await program.parseAsync(
-      command ? [command.name(), ...acceptMpirunWords(command, rest, name === 'run')] : args,
-      { from: 'user' },
-    );
+    await program.parseAsync(acceptMpirunWords(program, args), { from: 'user' });
   } catch (thrown) {
     // Ctrl-C also reaches our helpers, and their failure is not the news.
     const error = currentInterruption() ?? thrown;
     explain(error);
-    process.exitCode = statusFor(error, name);
+    process.exitCode = statusFor(error, args[0]);
   }
 }
 
