@@ -22,7 +22,6 @@
 #include "stats/board.h"
 
 enum { JOB = 1, RANK_VARIABLE, LIBRARY, PROGRAM };
-static const uint64_t SWEEP_PATIENCE = 100 * HPCR_MILLISECOND;
 
 static hpcr_board *board;
 static hpcr_entry unread_entry;
@@ -130,17 +129,6 @@ static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
   }
 }
 
-/* Slurm kills a step process by process. If this is such a sweep, our turn comes before we tell. */
-static void note_end(int status) {
-  const uint64_t now = hpcr_now_ns();
-  const struct timespec pause = hpcr_duration(SWEEP_PATIENCE);
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && getenv("SLURM_STEP_ID"))
-    nanosleep(&pause, NULL);
-  entry->wait_status = status;
-  entry->ended_ns = now;
-  hpcr_board_announce(board);
-}
-
 int main(int argc, char **argv) {
   if (argc <= PROGRAM) {
     fputs("hpcr-rank is started by hpcrun; use `hpcrun run PROGRAM`\n", stderr);
@@ -174,6 +162,8 @@ int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL);
   const pid_t launcher = getppid();
   prctl(PR_SET_PDEATHSIG, SIGUSR2);
-  note_end(wait_for(start(argv + PROGRAM, &original), launcher, &all));
+  entry->wait_status = wait_for(start(argv + PROGRAM, &original), launcher, &all);
+  entry->ended_ns = hpcr_now_ns();
+  hpcr_board_announce(board);
   return hpcr_entry_status(entry);
 }

@@ -3,7 +3,12 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { ancestry, attempt } from './files.ts';
 
-const DEFAULTS = { CACHE: '.cache', DATA: '.local/share', STATE: '.local/state' };
+const DEFAULTS = {
+  CACHE: '.cache',
+  CONFIG: '.config',
+  DATA: '.local/share',
+  STATE: '.local/state',
+};
 
 /** hpcrun's folder of that kind, by the XDG Base Directory Specification. */
 export function userFolder(kind: keyof typeof DEFAULTS): string {

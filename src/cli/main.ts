@@ -23,7 +23,8 @@ function createProgram(): Command {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()) })
     .exitOverride();
-  for (const add of [addRun, addBuild, addBench, addStats, addConfig, addDoctor, addEnv]) add(program);
+  for (const add of [addRun, addBuild, addBench, addStats, addConfig, addDoctor, addEnv])
+    add(program);
   return program;
 }
 

@@ -7,14 +7,13 @@ import type { Dialect, LaunchPlan } from './dialects/dialect.ts';
 import { hydra } from './dialects/hydra.ts';
 import { openMpi } from './dialects/open-mpi.ts';
 import { srun } from './dialects/srun.ts';
-import { planNetwork } from './interfaces.ts';
-import { isAllLocal, type Job, type JobOptions } from './job.ts';
+import { planNetwork, refuseRivalNetworks } from './interfaces.ts';
+import { isAllLocal, type Job } from './job.ts';
 import { chooseSrun, type Srun } from './launcher-choice.ts';
 import { planParameters } from './mpi-parameters.ts';
 import { avoidDeniedSingleCopy } from './single-copy.ts';
 import type { Survey } from './survey.ts';
 import { encodeArgument, encodeValue } from './words.ts';
-import type { Mpi } from '../toolchain/mpi-probe.ts';
 
 export interface Launch {
   dialect: Dialect;
@@ -35,16 +34,16 @@ const BREAKS_REMOTE_LINE = /["$`\\!\n]/;
 
 /** Open MPI's checked parameters, as variables. */
 export async function parameterVariables(
-  options: JobOptions,
-  mpi: Mpi,
+  job: Job,
   ranksPerHost: readonly number[] | undefined,
 ): Promise<Variables> {
-  const env = { ...process.env, ...options.env };
+  await refuseRivalNetworks(job);
   const { ranks, runtime } = await planParameters({
-    mpi,
-    settings: options.settings,
-    env,
+    mpi: job.engine,
+    settings: job.settings,
+    env: { ...process.env, ...job.env },
     ranksPerHost,
+    preloads: !job.plain,
   });
   return { ...prefixed('OMPI_MCA_', ranks), ...prefixed('PRTE_MCA_', runtime) };
 }
@@ -52,7 +51,7 @@ export async function parameterVariables(
 export async function makeChoices(job: Job): Promise<Choices> {
   const ranksPerHost = job.layout.hosts.map(({ ranks }) => ranks).filter(Boolean);
   return {
-    parameters: await parameterVariables(job, job.engine, ranksPerHost),
+    parameters: await parameterVariables(job, ranksPerHost),
     srun: await chooseSrun(job),
   };
 }

@@ -3,6 +3,8 @@ import { constants } from 'node:fs';
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
 import { formatSeconds, listed } from '../base/units.ts';
+import { parameterOf } from '../settings/mca/keys.ts';
+import { rulesNamedBy } from '../settings/mca/named-rules.ts';
 import type { Job } from './job.ts';
 import type { FileFacts, HostFacts } from './keeper-messages.ts';
 import type { Keeper } from './keepers.ts';
@@ -29,24 +31,40 @@ interface Problem {
   remedy: string;
 }
 
+const SHARE_FILE =
+  'Put it on a file system that all hosts share, or copy it to the same path there.';
 const SHARE_CACHE = 'Set HPCR_CACHE_DIR to a folder that all hosts share.';
 
 export function connectSeconds(job: Job): number {
   return Math.min(Number(job.settings['launch.connect_timeout']), job.timeoutSeconds ?? Infinity);
 }
 
-export function needsOf({ command: [program = ''], native, engine }: Job): Need[] {
+/** Open MPI silently does without a rules file that a host lacks. */
+function rulesFiles({ settings, engine }: Job): string[] {
+  if (engine.family !== 'openmpi') return [];
+  return Object.entries(settings).flatMap(
+    ([key, value]) => rulesNamedBy(parameterOf(key) ?? '', String(value))?.path ?? [],
+  );
+}
+
+export function needsOf(job: Job): Need[] {
+  const {
+    command: [program = ''],
+    native,
+    engine,
+  } = job;
   const { X_OK, R_OK } = constants;
   const shareMpi = 'Install the same MPI at the same path on every host.';
   return [
     { what: 'the library', path: native.library, mode: R_OK, remedy: SHARE_CACHE },
     { what: "the MPI's library", path: engine.library, mode: R_OK, remedy: shareMpi },
-    {
-      what: 'the program',
-      path: program,
-      mode: X_OK,
-      remedy: 'Put it on a file system that all hosts share, or copy it to the same path there.',
-    },
+    { what: 'the program', path: program, mode: X_OK, remedy: SHARE_FILE },
+    ...rulesFiles(job).map((path) => ({
+      what: 'the rules file',
+      path,
+      mode: R_OK,
+      remedy: SHARE_FILE,
+    })),
     {
       what: 'the working directory',
       path: process.cwd(),

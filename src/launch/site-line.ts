@@ -28,6 +28,6 @@ export async function variablesForSiteLine(job: Job): Promise<Variables> {
     ...settingsAsEnvironment(job.settings),
     ...(job.oversubscribe ? { HPCR_OVERSUBSCRIBED: '1' } : {}),
     ...planNetwork(job, await surveyThisHost(job)).variables,
-    ...(await parameterVariables(job, job.engine, ranksPerHost)),
+    ...(await parameterVariables(job, ranksPerHost)),
   };
 }

@@ -79,15 +79,16 @@ export class Supervision {
 
   #checkDoom(): void {
     this.#doomedAt = this.#isDoomed() ? (this.#doomedAt ?? performance.now()) : undefined;
-    if (performance.now() > (this.#doomedAt ?? Infinity) + PATIENCE_MS) this.stop();
+    // Left to end by itself, the launcher delivers the ranks' last output.
+    if (performance.now() > (this.#doomedAt ?? Infinity) + PATIENCE_MS) this.stop(true);
   }
 
   /** The keepers see to it that the launcher ends within seconds. */
-  stop(): void {
+  stop(signalsRanks = this.#signalsRanks): void {
     if (this.#isStopped) return;
     this.#isStopped = true;
     this.#keepers.tellAll(
-      `stop ${Number(this.#signalsRanks && this.#entries.size === this.#size)}`,
+      `stop ${Number(signalsRanks && this.#entries.size === this.#size)}`,
     );
   }
 

@@ -5,9 +5,18 @@ import { type Finished, launch } from '../launch/launch.ts';
 import { describeGit, describeMachine } from '../records/context.ts';
 import type { CommonRecord } from '../records/schema.ts';
 import { FORMAT, newRunId } from '../records/store.ts';
+import { keyOf } from '../settings/mca/keys.ts';
+import { parametersIn } from '../settings/mca/surroundings.ts';
+import type { Settings } from '../settings/resolve.ts';
 
 export interface Recorded extends Finished {
   common: CommonRecord;
+}
+
+/** OMPI_MCA_ variables are in force too. */
+function inheritedParameters({ engine, env }: Job): Settings {
+  const parameters = engine.family === 'openmpi' ? parametersIn({ ...process.env, ...env }) : [];
+  return Object.fromEntries(parameters.map(([name, value]) => [keyOf(name), value]));
 }
 
 /** Launches the job, and gathers what every kind of record holds. */
@@ -29,7 +38,7 @@ export async function launchRecorded(job: Job, onLine?: (line: string) => void):
     exit_code: finished.outcome.status,
     failure: finished.outcome.message ?? null,
     simd: finished.report.ranks[0]?.simd || null,
-    settings: job.settings,
+    settings: { ...inheritedParameters(job), ...job.settings },
     machine: describeMachine(),
     mpi: { family, name, version, library },
     git,

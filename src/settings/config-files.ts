@@ -1,8 +1,8 @@
 // Which hpcrun.toml files are obeyed. One can name a command to run, so it must be the user's to trust.
 import { lstatSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ancestry, attempt, realPath, statOf } from '../base/files.ts';
+import { userFolder } from '../base/folders.ts';
 import { notice } from '../base/terminal.ts';
 import { UID } from '../base/user.ts';
 
@@ -17,13 +17,16 @@ export interface ConfigFiles {
 }
 
 export function userConfigPath(): string {
-  const configured = process.env.XDG_CONFIG_HOME ?? '';
-  const home = attempt(homedir) || '/nonexistent';
-  return join(isAbsolute(configured) ? configured : join(home, '.config'), 'hpcrun', CONFIG_NAME);
+  return join(userFolder('CONFIG'), CONFIG_NAME);
 }
 
 function isOpenToAnyone(path: string): boolean {
   return ((statOf(path)?.mode ?? 0) & WRITABLE_BY_ANYONE) !== 0;
+}
+
+/** Whoever owns the working directory, such as a container's checkout, controls what runs there anyway. */
+function trustedOwners(): unknown[] {
+  return [UID, 0, isOpenToAnyone('.') ? UID : statOf('.')?.uid];
 }
 
 /** A link counts with its own owner and its target's: either could redirect it. */
@@ -32,7 +35,7 @@ function distrustOf(path: string, linkOwner: number, isAbove: boolean): string |
     return `anyone may write in ${dirname(path)}; move the file into your project`;
   const target = statOf(path);
   if (!target?.isFile()) return 'it is not a file, nor a link to one';
-  const stranger = [linkOwner, target.uid].find((owner) => owner !== UID && owner !== 0);
+  const stranger = [linkOwner, target.uid].find((owner) => !trustedOwners().includes(owner));
   if (stranger !== undefined)
     return `it belongs to another user (uid ${stranger}); use a copy of your own`;
   return isOpenToAnyone(path) ? 'anyone may write it; chmod o-w mends that' : undefined;

@@ -7,6 +7,10 @@ export default function setUp() {
   const root = mkdtempSync(join(tmpdir(), 'hpcrun-test-'));
   process.env.TEST_ROOT = root;
   process.env.HPCR_CACHE_DIR = join(root, 'cache');
+  process.env.XDG_CONFIG_HOME = join(root, 'config');
+  // Tests that are run inside an allocation must not use it.
+  for (const name of Object.keys(process.env))
+    if (name.startsWith('SLURM')) delete process.env[name];
   process.env.XDG_STATE_HOME = join(root, 'state');
   return () => rmSync(root, { recursive: true, force: true });
 }

@@ -1,7 +1,6 @@
 // The parameters that Open MPI finds by itself: in the environment and in its files.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, readText, statOf } from '../../base/files.ts';
+import { namesIn, readText, statOf } from '../../base/files.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { LARGEST_PARAMS_FILE, readParamsLines } from './params-lexer.ts';
 import { shorten } from './problem.ts';
@@ -52,7 +51,7 @@ export function valuesInFiles(catalogue: Catalogue, env: NodeJS.ProcessEnv): Map
 }
 
 export function filesIn(folders: readonly string[]): string[] {
-  return folders.flatMap((folder) => attempt(() => readdirSync(folder)) ?? []);
+  return folders.flatMap(namesIn);
 }
 
 export function overrideFile(catalogue: Catalogue): string {
