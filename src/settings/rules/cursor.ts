@@ -30,16 +30,20 @@ export class EndOfFile extends Error {
   isReported = false;
 }
 
+export class TooManyErrors extends Error {}
+
+const MOST_FINDINGS = 1000;
 const LARGEST_INT = 2 ** 31 - 1;
 
 export class Cursor {
-  readonly findings: Finding[] = [];
+  findings: Finding[] = [];
   /** The findings that hold whatever the file's structure is. */
   readonly certain = new Set<Finding>();
   readonly source: Source;
   readonly mode: Mode;
   position = 0;
   #lastRemarkLine = 0;
+  readonly #counts = { error: 0, warning: 0 };
 
   constructor(source: Source, mode: Mode) {
     this.source = source;
@@ -48,7 +52,16 @@ export class Cursor {
 
   report(severity: Finding['severity'], line: number, message: string): Finding {
     const finding = { severity, line, message };
-    this.findings.push(finding);
+    if (++this.#counts[severity] <= MOST_FINDINGS) {
+      this.findings.push(finding);
+    } else if (severity === 'error') {
+      this.findings.push({
+        severity,
+        line,
+        message: `checking stops after ${MOST_FINDINGS} errors; mend those and check again`,
+      });
+      throw new TooManyErrors();
+    }
     return finding;
   }
 
@@ -101,6 +114,12 @@ export class Cursor {
       if (hasDigit(field)) {
         const message = `${name} reads the digits in ${quote(text)} as data; start comments with #`;
         this.certain.add(this.report('error', line, message));
+      } else if (/^@\w/.test(text)) {
+        this.report(
+          'error',
+          line,
+          `${name} drops ${quote(text)}; an algorithm may only follow 'han'`,
+        );
       } else if (isComponent(text) && this.#endsRule()) {
         const message = `${name} expects no rule here: it skips ${quote(text)} and takes the size for part of a heading`;
         this.report('error', line, `${message}; correct the counts above`);

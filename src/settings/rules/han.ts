@@ -5,10 +5,11 @@ import { isNumeric, splitFields } from './fields.ts';
 import { checkHanUse, type HanBlock, type HanLevel, type HanRule } from './han-use.ts';
 import { readAlgorithm, readCollective, readComponent, readLevel } from './han-words.ts';
 import { hanLayout } from './layout.ts';
+import { BLOCKS, type ListCursor, RULES } from './lists.ts';
 import { COLLECTIVES, LEVELS } from './names.ts';
-import { checkDistinct } from './order.ts';
+import { watchRepeats } from './order.ts';
+import { readBest } from './reading.ts';
 import type { Release } from './release.ts';
-import { BLOCKS, type ListCursor, RULES, readBest } from './structure.ts';
 
 const HEADINGS =
   'start with the number of collectives, each collective with its name and its number of levels, each level with its id and its number of communicator sizes, and each of those with the size and its number of rules; a rule is a size and a component';
@@ -79,25 +80,21 @@ function readCollectiveRules(cursor: ListCursor): Value {
   const id = readCollective(cursor);
   const name = COLLECTIVES[id.value] ?? '';
   const { items } = cursor.list({ noun: 'level', heading: 4 }, () => readLevelRules(cursor, name));
-  const levelNames = LEVELS.map((level, number) => `level ${number} (${level})`);
-  checkDistinct(
-    cursor,
-    items.map((level) => level.id),
-    levelNames,
-  );
+  const checkRepeat = watchRepeats(cursor, LEVELS);
+  for (const level of items) checkRepeat(level.id);
   checkHanUse(cursor, { name, line: id.line, levels: items });
   return id;
 }
 
 // file := N collective{N}
 function readFile(cursor: ListCursor): void {
+  const checkRepeat = watchRepeats(cursor, COLLECTIVES);
   const { count, items } = cursor.list({ noun: 'collective', heading: 6 }, () =>
-    readCollectiveRules(cursor),
+    checkRepeat(readCollectiveRules(cursor)),
   );
   if (count.value === 0 && items.length === 0) {
     cursor.reject(count.line, 'the number of collectives is 0', 'give at least one');
   }
-  checkDistinct(cursor, items, COLLECTIVES);
 }
 
 export function checkHan(text: string, release: Release): Finding[] {

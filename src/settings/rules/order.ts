@@ -38,19 +38,15 @@ export function checkOrder(
   for (const { rules } of blocks) checkAscending(cursor, 'message size', rules, effect);
 }
 
-/** `ids` index `names`. */
-export function checkDistinct(
-  cursor: Cursor,
-  ids: readonly Value[],
-  names: readonly string[],
-): void {
+/** Gives a check for each id in turn. The ids index `names`. */
+export function watchRepeats(cursor: Cursor, names: readonly string[]): (id: Value) => void {
   const lines = new Map<number, number>();
-  for (const { value, line } of ids) {
+  return ({ value, line }) => {
     const earlier = lines.get(value);
     if (earlier !== undefined && names[value] !== undefined) {
       const message = `${names[value]} is given again, so ${cursor.source.release.name} drops its rules from line ${earlier}`;
       cursor.report('error', line, `${message}; merge the two`);
     }
     lines.set(value, line);
-  }
+  };
 }

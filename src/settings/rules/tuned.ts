@@ -1,31 +1,21 @@
 // The classic rules file of Open MPI's tuned component.
 import type { Finding } from '../findings.ts';
 import type { Value } from './cursor.ts';
-import { type Field, splitFields } from './fields.ts';
+import { type Field, hasDigit, splitFields } from './fields.ts';
 import { TUNED_COLUMNS, tunedLayout } from './layout.ts';
+import { BLOCKS, type ListCursor, RULES } from './lists.ts';
 import { COLLECTIVES, tunedAlgorithms } from './names.ts';
-import { checkDistinct } from './order.ts';
+import { watchRepeats } from './order.ts';
+import { readBest } from './reading.ts';
 import type { Release } from './release.ts';
-import { BLOCKS, type ListCursor, RULES, readBest } from './structure.ts';
+
 import { readHeader, whyNoFifthColumn } from './tuned-header.ts';
 import { checkTunedUse, type TunedBlock, type TunedRule } from './tuned-use.ts';
-import { nearestName, numbered } from './wording.ts';
+import { quote, suggestAlgorithm, suggestCollective } from './wording.ts';
 
 const COLUMNS = 'message size, algorithm, fan-in/out and segment size';
 const HEADINGS =
   'start with the number of collectives, each collective with its id and its number of communicator sizes, and each of those with the size and its number of rules';
-
-function suggestAlgorithm(word: string, algorithms: readonly string[]): string {
-  const name = nearestName(word, algorithms);
-  if (name !== undefined) return `write ${algorithms.indexOf(name) + 1} for ${name}`;
-  return algorithms.length > 0 ? `write one of ${numbered(algorithms, 1)}` : 'write a number';
-}
-
-function suggestCollective(word: string): string {
-  const name = nearestName(word, COLLECTIVES);
-  if (name !== undefined) return `write ${COLLECTIVES.indexOf(name)} for ${name}`;
-  return `write an id from 0 to ${COLLECTIVES.length - 1}, such as 2 for allreduce or 7 for bcast`;
-}
 
 class TunedReader {
   readonly #cursor: ListCursor;
@@ -40,8 +30,9 @@ class TunedReader {
   // file := N collective{N}
   file(): void {
     const cursor = this.#cursor;
+    const checkRepeat = watchRepeats(cursor, COLLECTIVES);
     const { count, items } = cursor.list({ noun: 'collective', heading: 4 }, () =>
-      this.#collective(),
+      checkRepeat(this.#collective()),
     );
     if (count.value > COLLECTIVES.length && count.value === items.length) {
       cursor.reject(
@@ -52,7 +43,6 @@ class TunedReader {
     } else if (count.value === 0 && !cursor.peek() && items.length === 0) {
       cursor.report('warning', count.line, 'the file has no rules, and so no effect');
     }
-    checkDistinct(cursor, items, COLLECTIVES);
   }
 
   // collective := id N block{N}
@@ -93,6 +83,7 @@ class TunedReader {
     const cursor = this.#cursor;
     const size = cursor.messageSize('any base');
     const columns = cursor.mode === 'layout' ? 1 + this.#restOfRow(size.line) : TUNED_COLUMNS;
+    if (cursor.mode === 'exact') this.#checkNamedAlgorithm(size.line, algorithms);
     const algorithm = cursor.int('algorithm', (word) => suggestAlgorithm(word, algorithms));
     if (columns < TUNED_COLUMNS || columns > TUNED_COLUMNS + 1) {
       const effect = `${cursor.source.release.name} counts numbers, not lines, so all that follows shifts`;
@@ -113,6 +104,16 @@ class TunedReader {
       cursor.report('warning', size.line, `${effect}; write ${COLUMNS} on one line`);
     }
     return { size, algorithm };
+  }
+
+  /** Five columns with a name among them pass for four. */
+  #checkNamedAlgorithm(line: number, algorithms: readonly string[]): void {
+    const cursor = this.#cursor;
+    const next = cursor.peek();
+    if (!this.#hasFifthColumn || !next || hasDigit(next) || this.#restOfRow(line) !== TUNED_COLUMNS)
+      return;
+    const effect = `${cursor.source.release.name} skips ${quote(next.text)} and takes the fan-in/out as the algorithm`;
+    cursor.report('error', line, `${effect}; ${suggestAlgorithm(next.text, algorithms)}`);
   }
 
   #restOfRow(line: number): number {

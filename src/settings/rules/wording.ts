@@ -1,5 +1,5 @@
 import leven from 'leven';
-import { plainName } from './names.ts';
+import { COLLECTIVES, plainName } from './names.ts';
 
 const LONGEST_SHOWN = 40;
 
@@ -29,4 +29,16 @@ export function suggestName(word: string, names: readonly string[]): string {
 
 export function numbered(names: readonly string[], first: number): string {
   return names.map((name, index) => `${first + index} ${name}`).join(', ');
+}
+
+export function suggestAlgorithm(word: string, algorithms: readonly string[]): string {
+  const name = nearestName(word, algorithms);
+  if (name !== undefined) return `write ${algorithms.indexOf(name) + 1} for ${name}`;
+  return algorithms.length > 0 ? `write one of ${numbered(algorithms, 1)}` : 'write a number';
+}
+
+export function suggestCollective(word: string): string {
+  const name = nearestName(word, COLLECTIVES);
+  if (name !== undefined) return `write ${COLLECTIVES.indexOf(name)} for ${name}`;
+  return `write an id from 0 to ${COLLECTIVES.length - 1}, such as 2 for allreduce or 7 for bcast`;
 }

@@ -31,6 +31,7 @@ const ON_BOTH: [Record<number, string>, RegExp][] = [
   [{ 20: '4096\u00a0tuned' }, /^20 error: '<U\+00A0>' is taken as part of the component/],
   [{ 12: '0 han // small' }, /^12 error: '\/\/ small' is taken for the collective/],
   [{ 20: '4096 tuned @simple' }, /^20 error: .*drops '@simple'/],
+  [{ 8: '0 han , @simple' }, /^8 error: .*drops '@simple'/],
   [{ 8: '0 han [1024 2048]' }, /^8 warning: .*throws them away/],
   [{ 8: '0 han [1024' }, /^8 error: .*both ends/],
   [{ 8: '0 han [1024,]' }, /^8 error: .*both ends/],
@@ -93,6 +94,14 @@ test('independent mistakes come in one pass', () => {
 test('a rule that passes for a heading is not lost silently', () => {
   const file = '1\nbcast\n1\n2\n3\n1\n1\n0 han\n4\n0 tuned\n64\n1\n0 han\n';
   expect(check('han', file).join('\n')).toMatch(/^(?:9|10) error/m);
+});
+
+test('an algorithm after a stray word is dropped', () => {
+  expectFindings(
+    check('han', edit(HAN, { 8: '0 han fast @simple' }), V5),
+    /^8 warning/,
+    /^8 error: .*drops '@simple'/,
+  );
 });
 
 test('a release without HAN never reads the file', () => {

@@ -67,6 +67,7 @@ test.each([
   [`# mine\n${VERSION_2}`, /^2 error: .*very first bytes/],
   [VERSION_2.toUpperCase(), /^1 error: .*write 'rule-file-version-2'$/],
   [VERSION_2.replace('version-2', 'version-3'), /^1 warning: .*as version 2/],
+  [VERSION_2.replace('0 3 0 0 8', '0 ring 0 0 8'), /^7 error: .*write 4 for ring$/],
   [VERSION_2.replace('0 0 8', '0 0,8'), /^7 error: .*fifth column/],
 ])('version 2 with mistake %#', (file, finding) => {
   expectFindings(check('tuned', file, V5), finding);
@@ -88,6 +89,18 @@ test('independent mistakes come in one pass', () => {
     /^10 error: .*algorithm 9/,
     /^14 error/,
   );
+});
+
+test('checking stops after 1000 errors', () => {
+  const rules = Array.from({ length: 1500 }, (_, index) => `${index}K 3 0 0\n`).join('');
+  const found = check('tuned', `1\n2\n1\n1\n1500\n${rules}`);
+  expect(found).toHaveLength(1001);
+  expect(found.at(-1)).toMatch(/checking stops/);
+});
+
+test('a wrong count is found where the numbers happen to make other rules', () => {
+  const file = '1\n15\n3\n1\n2\n0 1 4 8192\n4\n1\n0 1 2 0\n16\n1\n0 0 0 0\n';
+  expectFindings(check('tuned', file), /^5 error: the count says 2 rules, but 1/);
 });
 
 test('two wrong counts that cancel out are both found', () => {
