@@ -37,7 +37,7 @@ lint: test-tools
 	tsc
 	oxlint --type-aware --deny-warnings
 	biome format
-	shellcheck .ci/run scripts/*.sh native/test/*.sh
+	shellcheck .ci/run scripts/*.sh native/test/*.sh test/testbed/*.sh
 	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy && $(native) MPICC=$(call mpicc,mpich) lint
 

@@ -69,7 +69,7 @@ $(BUILD)/hpcr-rank: $(call objects_of,rank/rank.c base/settings.c $(board_source
 
 $(BUILD)/hpcr-keeper: $(call objects_of,$(keeper_sources) $(board_sources))
 	@echo "link $(@F)"
-	@$(link) $^ -o $@
+	@$(link) $^ -o $@ -lpthread
 
 $(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench))
 	@echo "link $(@F)"

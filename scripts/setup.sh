@@ -7,7 +7,7 @@
 set -eu
 
 private=${XDG_DATA_HOME:-$HOME/.local/share}/hpcrun
-PATH=$PATH:$private/tools/bin
+PATH=$PATH:$private/tools/bin:/usr/sbin:/sbin
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
@@ -43,6 +43,9 @@ packages_for() {
     apt-get:gcc) echo gcc libc6-dev ;;
     apt-get:openmpi) echo openmpi-bin libopenmpi-dev ;;
     apt-get:mpich) echo mpich libmpich-dev ;;
+    apt-get:ip) echo iproute2 ;;
+    apt-get:slurmd | apt-get:slurmctld | apt-get:srun) echo slurm-wlm ;;
+    apt-get:munged) echo munge ;;
     apt-get:simde) echo libsimde-dev ;;
     apt-get:sanitizers | zypper:sanitizers | pacman:sanitizers | conda:sanitizers) echo gcc ;;
     dnf:sanitizers) echo libasan libubsan ;;
@@ -139,7 +142,11 @@ case ${1:-} in
     needs=gcc
     find_mpicc mpich >/dev/null || needs="$needs openmpi"
     ;;
-  test) needs="gcc g++ gfortran sanitizers openmpi mpich simde clang-format clang-tidy shellcheck git" ;;
+  test)
+    needs="gcc g++ gfortran sanitizers openmpi mpich simde clang-format clang-tidy shellcheck git"
+    # The tests across hosts and under Slurm need root, and skip without it.
+    if [ "$(id -u)" = 0 ] && has apt-get; then needs="$needs ip slurmd slurmctld srun munged"; fi
+    ;;
   *)
     echo "usage: setup.sh bench | test | mpicc FAMILY" >&2
     exit 2

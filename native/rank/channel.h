@@ -1,8 +1,8 @@
 /* The keeper's line to hpcrun; src/launch/keeper-channel.ts is the other end.
  *
  * Orders come as lines of percent-encoded words. Messages go out as JSON objects, cut into lines
- * `hpcr NODE +PIECE` and a last one `hpcr NODE .PIECE`: a login shell may print other lines, and srun
- * mixes the lines of all its tasks, and keeps only short ones whole. */
+ * `hpcr NODE +PIECE` and a last one `hpcr NODE .PIECE`: a login shell may print other lines, and
+ * srun mixes the lines of all its tasks, and keeps only short ones whole. */
 #ifndef HPCR_RANK_CHANNEL_H
 #define HPCR_RANK_CHANNEL_H
 

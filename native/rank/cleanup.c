@@ -17,6 +17,8 @@
 
 /* A process that waits on a dead file server does not die. */
 static const uint64_t DYING_PATIENCE = 2 * HPCR_SECOND;
+static const uint64_t UNMAPPING_PATIENCE = 500 * HPCR_MILLISECOND;
+static const uint64_t RETRY_EVERY = 5 * HPCR_MILLISECOND;
 
 static bool is_child(pid_t pid, const char *unused) {
   (void)unused;
@@ -55,7 +57,7 @@ static bool kill_matching(process_test *matches, const char *detail) {
 /* Again and again, since they may fork or leave orphans meanwhile. */
 static void kill_until_gone(process_test *matches, const char *detail) {
   const uint64_t deadline = hpcr_now_ns() + DYING_PATIENCE;
-  const struct timespec pause = hpcr_duration(5 * HPCR_MILLISECOND);
+  const struct timespec pause = hpcr_duration(RETRY_EVERY);
   while (kill_matching(matches, detail) && hpcr_now_ns() < deadline) {
     nanosleep(&pause, NULL);
     while (waitpid(-1, NULL, WNOHANG) > 0) continue;
@@ -71,23 +73,35 @@ void hpcr_kill_job_processes(const char *job) {
 }
 
 /* The kernel grants a write lease only on a file that nobody else has open, and a mapping counts.
- */
-static void remove_if_abandoned(const char *path, time_t begun) {
+ * Returns whether the file is in use. */
+static bool remove_if_abandoned(const char *path, time_t begun) {
   struct stat status;
   if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
       status.st_ctime < begun)
-    return;
+    return false;
   const int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-  if (fd < 0) return;
-  if (fcntl(fd, F_SETLEASE, F_WRLCK) == 0) unlink(path);
+  if (fd < 0) return false;
+  const bool is_abandoned = fcntl(fd, F_SETLEASE, F_WRLCK) == 0;
+  if (is_abandoned) unlink(path);
   close(fd);
+  return !is_abandoned;
 }
 
-void hpcr_remove_mpi_files(time_t begun) {
+static bool remove_abandoned_files(time_t begun) {
   glob_t files;
   if (glob("/dev/shm/{mpich_sh,vader_segment.,sm_segment.}*", GLOB_BRACE | GLOB_NOSORT, NULL,
            &files) != 0)
-    return;
-  for (size_t i = 0; i < files.gl_pathc; i++) remove_if_abandoned(files.gl_pathv[i], begun);
+    return false;
+  bool some_in_use = false;
+  for (size_t i = 0; i < files.gl_pathc; i++)
+    some_in_use |= remove_if_abandoned(files.gl_pathv[i], begun);
   globfree(&files);
+  return some_in_use;
+}
+
+/* A killed process keeps its mappings for a moment after it has gone from sight. */
+void hpcr_remove_mpi_files(time_t begun) {
+  const uint64_t deadline = hpcr_now_ns() + UNMAPPING_PATIENCE;
+  const struct timespec pause = hpcr_duration(RETRY_EVERY);
+  while (remove_abandoned_files(begun) && hpcr_now_ns() < deadline) nanosleep(&pause, NULL);
 }

@@ -12,7 +12,7 @@
 
 typedef union {
   struct cmsghdr header;
-  char bytes[CMSG_SPACE(sizeof(int))];
+  char bytes[CMSG_SPACE(HPCR_STREAMS * sizeof(int))];
 } descriptor_space;
 
 /* Containers can share a network namespace, so the host is part of the name. */
@@ -53,16 +53,19 @@ int hpcr_door_accept(int door, pid_t *rank) {
 }
 
 void hpcr_door_welcome(int connection, hpcr_welcome welcome) {
-  descriptor_space space = {.header = {.cmsg_len = CMSG_LEN(sizeof(int)),
-                                       .cmsg_level = SOL_SOCKET,
-                                       .cmsg_type = SCM_RIGHTS}};
-  memcpy(CMSG_DATA(&space.header), &welcome.input_fd, sizeof(int));
-  struct iovec content = {&welcome, sizeof welcome};
-  struct msghdr message = {.msg_iov = &content, .msg_iovlen = 1};
-  if (welcome.input_fd >= 0) {
-    message.msg_control = &space;
-    message.msg_controllen = sizeof space;
+  descriptor_space space = {.header = {.cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+  size_t bytes = 0;
+  for (int fd = 0; fd < HPCR_STREAMS; fd++) {
+    if (welcome.streams[fd] < 0) continue;
+    memcpy(CMSG_DATA(&space.header) + bytes, &welcome.streams[fd], sizeof(int));
+    bytes += sizeof(int);
   }
+  space.header.cmsg_len = CMSG_LEN(bytes);
+  struct iovec content = {&welcome, sizeof welcome};
+  const struct msghdr message = {.msg_iov = &content,
+                                 .msg_iovlen = 1,
+                                 .msg_control = &space,
+                                 .msg_controllen = bytes ? CMSG_SPACE(bytes) : 0};
   sendmsg(connection, &message, MSG_NOSIGNAL);
 }
 
@@ -73,8 +76,13 @@ static bool receive_welcome(int connection, hpcr_welcome *welcome) {
       .msg_iov = &content, .msg_iovlen = 1, .msg_control = &space, .msg_controllen = sizeof space};
   if (recvmsg(connection, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC) != sizeof *welcome)
     return false;
-  welcome->input_fd = -1;
-  if (CMSG_FIRSTHDR(&message)) memcpy(&welcome->input_fd, CMSG_DATA(&space.header), sizeof(int));
+  size_t bytes = 0;
+  for (int fd = 0; fd < HPCR_STREAMS; fd++) {
+    if (welcome->streams[fd] < 0) continue;
+    if (CMSG_LEN(bytes) >= space.header.cmsg_len) return false;
+    memcpy(&welcome->streams[fd], CMSG_DATA(&space.header) + bytes, sizeof(int));
+    bytes += sizeof(int);
+  }
   return true;
 }
 

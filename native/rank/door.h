@@ -9,10 +9,12 @@
 /* Set for every process below hpcr-rank, to the job's name. */
 #define HPCR_JOB_VARIABLE "HPCR_JOB"
 
+enum { HPCR_STREAMS = 3 };
+
 typedef struct {
   int board_fd; /* in the keeper */
   int entry;
-  int input_fd; /* the job's input, or -1 where the launcher carries it */
+  int streams[HPCR_STREAMS]; /* stdin, stdout and stderr; -1 where the launcher carries one */
 } hpcr_welcome;
 
 /* -1 with EADDRINUSE if the job has a keeper on this host already, under another host name. */

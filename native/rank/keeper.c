@@ -8,11 +8,13 @@
  *   daemons              the ranks' parents belong to the job, as Slurm's do not
  *   file MODE PATH       asks whether a file can be used
  *   host, clock          ask about the host, and for its time
- *   launch INPUT WORDS   starts the launcher; with INPUT 0, rank 0 gets our stdin from us instead
+ *   input, output        carries these for the ranks, in place of the launcher
+ *   launch WORDS         starts the launcher
  *   roll INIT            all ranks attended that MPI_Init; 0 if one is absent
  *   signal NUMBER        signals the ranks
  *   stop TELL_RANKS      begins to end the job, by SIGTERM to the ranks or else to the launcher
  *   finish CLEAN         reports and exits; with CLEAN 1, first ends all that is left */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -27,6 +29,7 @@
 #include "rank/cleanup.h"
 #include "rank/door.h"
 #include "rank/launcher.h"
+#include "rank/relay.h"
 #include "rank/report.h"
 #include "rank/roster.h"
 #include "rank/status.h"
@@ -46,7 +49,6 @@ static time_t begun;
 static char job_name[64];
 static hpcr_roster roster;
 static pid_t launcher;
-static int input_for_ranks = -1;
 static bool owns_daemons;
 static bool is_abandoned;
 
@@ -62,9 +64,8 @@ static void open_job(const char *name, int ranks) {
   if (sources[DOOR].fd < 0 && errno != EADDRINUSE) fail("open a socket for the ranks");
 }
 
-static void launch(bool launcher_gets_input, char *words) {
-  if (!launcher_gets_input) input_for_ranks = STDIN_FILENO;
-  launcher = hpcr_start_launcher(words, launcher_gets_input, &original_mask);
+static void launch(char *words) {
+  launcher = hpcr_start_launcher(words, !roster.gives_input, &original_mask);
   if (launcher < 0) fail("start the launcher");
 }
 
@@ -85,24 +86,27 @@ static _Noreturn void finish(bool clean) {
     hpcr_roster_signal(&roster, SIGKILL);
     hpcr_kill_job_processes(job_name);
     hpcr_kill_descendants();
-    if (owns_daemons) hpcr_roster_end_daemons(&roster);
+    hpcr_roster_await_exits(&roster, owns_daemons);
     hpcr_remove_mpi_files(begun);
   }
   hpcr_roster_report(&roster, true);
   hpcr_message_send(hpcr_message_begin("done"));
+  hpcr_relay_drain();
   exit(0);
 }
 
 static void obey(char *line) {
   const char *order = strsep(&line, " ");
-  const char *first = line ? strsep(&line, " ") : "";
-  const int number = (int)strtol(first, NULL, 10);
+  const bool has_number = line && isdigit((unsigned char)*line);
+  const int number = has_number ? (int)strtol(strsep(&line, " "), NULL, 10) : 0;
   if (!strcmp(order, "job") && line) open_job(line, number);
   if (!strcmp(order, "daemons")) owns_daemons = true;
   if (!strcmp(order, "file") && line) hpcr_send_file_facts(hpcr_decode_word(line), number);
   if (!strcmp(order, "host")) hpcr_send_host_facts();
   if (!strcmp(order, "clock")) hpcr_send_clock();
-  if (!strcmp(order, "launch") && line) launch(number, line);
+  if (!strcmp(order, "input")) roster.gives_input = true;
+  if (!strcmp(order, "output")) roster.relays_output = true;
+  if (!strcmp(order, "launch") && line) launch(line);
   if (!strcmp(order, "roll") && roster.board) hpcr_board_close_roll(roster.board, (unsigned)number);
   if (!strcmp(order, "signal")) hpcr_roster_signal(&roster, number);
   if (!strcmp(order, "stop")) stop(number);
@@ -173,7 +177,7 @@ int main(int argc, char **argv) {
     poll(sources, SOURCES, roster.stopped_ns ? CHECK_EVERY_MS : -1);
     if (sources[ORDERS].revents) take_orders();
     if (sources[SIGNALS].revents) take_signal();
-    if (sources[DOOR].revents) hpcr_roster_admit(&roster, sources[DOOR].fd, input_for_ranks);
+    if (sources[DOOR].revents) hpcr_roster_admit(&roster, sources[DOOR].fd);
     hpcr_roster_report(&roster, false);
     if (roster.stopped_ns) enforce_stop();
   }

@@ -69,30 +69,33 @@ static void set_preload(const char *library) {
 }
 
 /* MPICH's launcher leaves the other ranks' input open for ever, and gives up on a rank 0 that reads
- * slowly. So the job's input may come around it, from the keeper. */
-static void set_stdin(long rank, int job_input) {
-  const int input = rank == 0 ? job_input : open("/dev/null", O_RDONLY | O_CLOEXEC);
-  if (input >= 0) dup2(input, STDIN_FILENO);
-  if (job_input >= 0) close(job_input);
+ * slowly; Open MPI's hoards output. So some streams come around the launcher, from the keeper. */
+static void set_streams(long rank, const int streams[HPCR_STREAMS]) {
+  for (int fd = 0; fd < HPCR_STREAMS; fd++) {
+    if (streams[fd] < 0) continue;
+    /* Open MPI closes a rank's input once its output is closed, so we keep the launcher's end. */
+    if (fd != STDIN_FILENO) fcntl(fd, F_DUPFD_CLOEXEC, HPCR_STREAMS);
+    dup2(streams[fd], fd);
+    close(streams[fd]);
+  }
+  if (rank > 0) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 }
 
-static bool sign_in(const char *job, long rank, int *job_input) {
+static bool sign_in(const char *job, long rank, hpcr_welcome *welcome) {
   pid_t keeper = 0;
-  hpcr_welcome welcome;
-  if (!hpcr_door_knock(job, &keeper, &welcome)) return false;
+  if (!hpcr_door_knock(job, &keeper, welcome)) return false;
   char text[HPCR_SEGMENT_PATH_BYTES];
-  hpcr_segment_path(text, keeper, welcome.board_fd);
+  hpcr_segment_path(text, keeper, welcome->board_fd);
   setenv(HPCR_BOARD_VARIABLE, text, 1);
-  snprintf(text, sizeof text, "%d", welcome.entry);
+  snprintf(text, sizeof text, "%d", welcome->entry);
   setenv(HPCR_ENTRY_VARIABLE, text, 1);
   setenv(HPCR_JOB_VARIABLE, job, 1);
   board = hpcr_board_attach();
   if (!board) return false;
-  entry = &board->entries[welcome.entry];
+  entry = &board->entries[welcome->entry];
   entry->rank = (int)rank;
   entry->is_signed = true;
   hpcr_board_announce(board);
-  *job_input = welcome.input_fd;
   return true;
 }
 
@@ -129,6 +132,17 @@ static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
   }
 }
 
+/* Slurm kills a step process by process. If this is such a sweep, our turn comes before we tell. */
+static void note_end(int status) {
+  const uint64_t now = hpcr_now_ns();
+  const struct timespec pause = hpcr_duration(2 * HPCR_MILLISECOND);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && getenv("SLURM_STEP_ID"))
+    nanosleep(&pause, NULL);
+  entry->wait_status = status;
+  entry->ended_ns = now;
+  hpcr_board_announce(board);
+}
+
 int main(int argc, char **argv) {
   if (argc <= PROGRAM) {
     fputs("hpcr-rank is started by hpcrun; use `hpcrun run PROGRAM`\n", stderr);
@@ -136,13 +150,13 @@ int main(int argc, char **argv) {
   }
   for (int i = 1; i < argc; i++) hpcr_decode_word(argv[i]);
   const long rank = hpcr_env_integer(argv[RANK_VARIABLE], -1);
-  int job_input = -1;
+  hpcr_welcome welcome = {.streams = {-1, -1, -1}};
   if (*argv[JOB] && rank < 0) {
     fprintf(stderr, "hpcr-rank: the launcher did not set %s, so it is another MPI's\n",
             argv[RANK_VARIABLE]);
     return 2;
   }
-  if (*argv[JOB] && !sign_in(argv[JOB], rank, &job_input)) {
+  if (*argv[JOB] && !sign_in(argv[JOB], rank, &welcome)) {
     fprintf(stderr,
             "hpcr-rank: rank %ld cannot reach hpcrun's keeper on its host. If ranks start in "
             "containers of their own, use `hpcrun env`.\n",
@@ -151,7 +165,7 @@ int main(int argc, char **argv) {
   }
   set_exported_variables();
   if (*argv[LIBRARY]) set_preload(argv[LIBRARY]);
-  if (rank >= 0) set_stdin(rank, job_input);
+  set_streams(rank, welcome.streams);
   /* The keeper signals process groups, and must not hit the launcher's. */
   if (getpgrp() == getpgid(getppid())) setpgid(0, 0);
 
@@ -162,8 +176,8 @@ int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL);
   const pid_t launcher = getppid();
   prctl(PR_SET_PDEATHSIG, SIGUSR2);
-  entry->wait_status = wait_for(start(argv + PROGRAM, &original), launcher, &all);
-  entry->ended_ns = hpcr_now_ns();
-  hpcr_board_announce(board);
+  const pid_t program = start(argv + PROGRAM, &original);
+  entry->program = program;
+  note_end(wait_for(program, launcher, &all));
   return hpcr_entry_status(entry);
 }

@@ -6,9 +6,10 @@
 
 #include "base/clock.h"
 #include "rank/door.h"
+#include "rank/relay.h"
 #include "rank/report.h"
 
-static const uint64_t DAEMON_PATIENCE = 2 * HPCR_SECOND;
+static const uint64_t EXIT_PATIENCE = 2 * HPCR_SECOND;
 
 bool hpcr_roster_create(hpcr_roster *roster, int ranks) {
   roster->arrivals = calloc((size_t)ranks, sizeof *roster->arrivals);
@@ -16,7 +17,18 @@ bool hpcr_roster_create(hpcr_roster *roster, int ranks) {
   return roster->board != NULL;
 }
 
-void hpcr_roster_admit(hpcr_roster *roster, int door, int input_fd) {
+static void welcome(hpcr_roster *roster, int connection, pid_t rank) {
+  hpcr_welcome offer = {
+      roster->board_fd, roster->count++, {roster->gives_input ? STDIN_FILENO : -1}};
+  for (int fd = STDOUT_FILENO; fd < HPCR_STREAMS; fd++)
+    offer.streams[fd] = roster->relays_output ? hpcr_relay_add(fd, rank) : -1;
+  hpcr_door_welcome(connection, offer);
+  for (int fd = STDOUT_FILENO; fd < HPCR_STREAMS; fd++) {
+    if (offer.streams[fd] >= 0) close(offer.streams[fd]);
+  }
+}
+
+void hpcr_roster_admit(hpcr_roster *roster, int door) {
   pid_t pid = 0;
   const int connection = hpcr_door_accept(door, &pid);
   if (connection < 0) return;
@@ -25,7 +37,7 @@ void hpcr_roster_admit(hpcr_roster *roster, int door, int input_fd) {
   } else if (hpcr_board_reserve(roster->board_fd, roster->count)) {
     roster->arrivals[roster->count] = (hpcr_arrival){
         .rank = hpcr_process_of(pid), .daemon = hpcr_process_of(hpcr_process_parent(pid))};
-    hpcr_door_welcome(connection, (hpcr_welcome){roster->board_fd, roster->count++, input_fd});
+    welcome(roster, connection, pid);
   }
   close(connection);
 }
@@ -66,15 +78,24 @@ bool hpcr_roster_has_live_rank(const hpcr_roster *roster) {
   return false;
 }
 
-void hpcr_roster_end_daemons(const hpcr_roster *roster) {
-  const uint64_t deadline = hpcr_now_ns() + DAEMON_PATIENCE;
-  const struct timespec pause = hpcr_duration(10 * HPCR_MILLISECOND);
+static bool outlasts(hpcr_process process, uint64_t deadline) {
+  const struct timespec pause = hpcr_duration(5 * HPCR_MILLISECOND);
+  while (hpcr_process_remains(process)) {
+    if (hpcr_now_ns() > deadline) return true;
+    nanosleep(&pause, NULL);
+  }
+  return false;
+}
+
+void hpcr_roster_await_exits(const hpcr_roster *roster, bool daemons) {
+  const uint64_t deadline = hpcr_now_ns() + EXIT_PATIENCE;
+  const uint64_t own_start = hpcr_process_of(getpid()).start;
   for (int index = 0; index < roster->count; index++) {
-    const hpcr_arrival *arrival = &roster->arrivals[index];
+    const hpcr_entry *entry = &roster->board->entries[index];
+    const hpcr_process daemon = roster->arrivals[index].daemon;
+    if (!entry->ended_ns) outlasts(hpcr_process_of(entry->program), deadline);
     /* An orphaned rank's parent is some older process, which is not the job's. */
-    if (arrival->daemon.start < hpcr_process_of(getpid()).start) continue;
-    while (hpcr_process_remains(arrival->daemon) && hpcr_now_ns() < deadline)
-      nanosleep(&pause, NULL);
-    if (hpcr_process_remains(arrival->daemon)) kill(arrival->daemon.pid, SIGKILL);
+    if (daemons && daemon.start >= own_start && outlasts(daemon, deadline))
+      kill(daemon.pid, SIGKILL);
   }
 }

@@ -15,6 +15,8 @@ typedef struct {
   hpcr_board *board;
   int board_fd;
   int count;
+  bool gives_input; /* the keeper's stdin goes to rank 0 */
+  bool relays_output;
   hpcr_arrival *arrivals; /* in the order of the board's entries */
   uint64_t stopped_ns;    /* when the job began to be ended, or 0 */
 } hpcr_roster;
@@ -23,7 +25,7 @@ typedef struct {
 bool hpcr_roster_create(hpcr_roster *roster, int ranks);
 
 /* Takes in the rank that waits at the door, unless the job is being ended. */
-void hpcr_roster_admit(hpcr_roster *roster, int door, int input_fd);
+void hpcr_roster_admit(hpcr_roster *roster, int door);
 
 /* Sends the entries whose phase has changed, or all. */
 void hpcr_roster_report(hpcr_roster *roster, bool all);
@@ -33,7 +35,8 @@ void hpcr_roster_signal(const hpcr_roster *roster, int number);
 
 bool hpcr_roster_has_live_rank(const hpcr_roster *roster);
 
-/* Gives the launcher's daemons a moment to clean up after themselves, and then kills them. */
-void hpcr_roster_end_daemons(const hpcr_roster *roster);
+/* Waits a moment for killed programs to be gone. With `daemons`, the launcher's get that moment to
+ * clean up after themselves, and are then killed. */
+void hpcr_roster_await_exits(const hpcr_roster *roster, bool daemons);
 
 #endif

@@ -30,19 +30,18 @@ void hpcr_send_file_facts(const char *path, int access_mode) {
   hpcr_message_send(message);
 }
 
-/* A core goes by the first of its hardware threads. */
-static int count_cores(const cpu_set_t *allowed) {
-  cpu_set_t cores;
-  CPU_ZERO(&cores);
+/* Cores or packages, each of which goes by the first hardware thread in its list of `siblings`. */
+static int count_groups(const cpu_set_t *allowed, const char *siblings) {
+  cpu_set_t groups;
+  CPU_ZERO(&groups);
   for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
     if (!CPU_ISSET(cpu, allowed)) continue;
     char path[96];
-    char siblings[32];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
-    CPU_SET(hpcr_read_text(path, siblings, sizeof siblings) ? strtol(siblings, NULL, 10) : cpu,
-            &cores);
+    char list[32];
+    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/%s", cpu, siblings);
+    CPU_SET(hpcr_read_text(path, list, sizeof list) ? strtol(list, NULL, 10) : cpu, &groups);
   }
-  return CPU_COUNT(&cores);
+  return CPU_COUNT(&groups);
 }
 
 static void write_processors(FILE *message) {
@@ -53,7 +52,8 @@ static void write_processors(FILE *message) {
   const size_t limit = quota > 0 ? hpcr_max((size_t)quota, 1) : SIZE_MAX;
   fprintf(message, ",\"online\":%d,\"threads\":%zu,\"cores\":%zu", online,
           hpcr_min(is_known ? CPU_COUNT(&allowed) : online, limit),
-          hpcr_min(is_known ? count_cores(&allowed) : online, limit));
+          hpcr_min(is_known ? count_groups(&allowed, "thread_siblings_list") : online, limit));
+  fprintf(message, ",\"packages\":%d", is_known ? count_groups(&allowed, "core_siblings_list") : 1);
 }
 
 static void write_dev_shm(FILE *message) {

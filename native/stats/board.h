@@ -20,6 +20,7 @@ typedef struct {
   /* Written by hpcr-rank. */
   _Alignas(128) int rank;
   _Atomic bool is_signed;
+  _Atomic pid_t program;
   _Atomic bool told_to_stop; /* the launcher signalled this rank before it ended */
   int wait_status;
   _Atomic uint64_t ended_ns;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Refusal } from '../base/errors.ts';
+import { shortened } from '../base/units.ts';
 import type { Assignment } from '../settings/assignment.ts';
-import { shortened } from '../settings/host-entry.ts';
 import { requireKey } from '../settings/key-names.ts';
 import { SETTINGS } from '../settings/registry.ts';
 import { gatherAssignments, resolveSettings, type Settings } from '../settings/resolve.ts';

@@ -2,6 +2,7 @@
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
 import { counted } from '../base/units.ts';
+import { isOpenMpi5 } from './adjustments.ts';
 import { type Binding, isAllLocal, type Job, rankVariable } from './job.ts';
 import type { Survey } from './survey.ts';
 
@@ -76,22 +77,51 @@ function checkLoads(loads: readonly Load[], threads: number): void {
   );
 }
 
+/** Open MPI 5 fails a job in which one rank's cores would lie in two packages. */
+function spansPackages(job: Job, survey: Survey, coresPerRank: number): boolean {
+  return job.layout.hosts.some(({ name, ranks }) => {
+    const facts = survey.get(name);
+    const room = job.bind === 'hwthread' ? facts?.threads : facts?.cores;
+    return (
+      facts && room && Math.floor(room / facts.packages / coresPerRank) * facts.packages < ranks
+    );
+  });
+}
+
 /** Hosts that `survey` lacks, as in a dry run, are taken to have room. */
 export function planCores(job: Job, survey: Survey, isBySrun: boolean): CorePlan {
   const threads = threadsPerRank(job);
   const loads = job.layout.allocation ? allocatedLoads(job) : surveyedLoads(job, survey);
   if (!job.oversubscribe) checkLoads(loads, threads);
   const roomPerRank = loads.reduce(
-    (least, { ranks, cores }) => Math.min(least, Math.floor(cores / ranks)),
+    (least, load) =>
+      Math.min(least, Math.floor(load[job.bind === 'hwthread' ? 'threads' : 'cores'] / load.ranks)),
     Infinity,
   );
   // Only srun knows which of a node's cores are the allocation's.
   const canBind = (isBySrun ? loads : surveyedLoads(job, survey)).every((load) => load.canBind);
   const wanted = threads > 1 || job.prefersCores ? 'core' : undefined;
   const reserved = (isBySrun && job.layout.allocation?.cpusPerTask) || 1;
-  return {
+  const plan: CorePlan = {
     binding: job.bind ?? (canBind && roomPerRank >= threads ? wanted : 'none'),
     coresPerRank: Math.max(1, Math.min(Math.max(threads, reserved), roomPerRank)),
     isCrowded: loads.some((load) => load.ranks > load.threads),
   };
+  if (
+    !isWide(plan) ||
+    isBySrun ||
+    !isOpenMpi5(job) ||
+    !spansPackages(job, survey, plan.coresPerRank)
+  )
+    return plan;
+  if (job.bind)
+    throw new Refusal(
+      `Open MPI 5 cannot bind ranks of ${threads} threads here, as one would span two packages; pass --bind none, or change -n or OMP_NUM_THREADS`,
+    );
+  return { ...plan, binding: 'none' };
+}
+
+/** Each rank is bound to several cores or hardware threads. */
+export function isWide({ binding, coresPerRank }: CorePlan): boolean {
+  return coresPerRank > 1 && (binding === 'core' || binding === 'hwthread');
 }

@@ -39,6 +39,8 @@ export interface JobReport {
   ranks: RankReport[];
   /** The first host whose keeper went while the job ran. */
   lost?: { host: string; reason: string; ns: number };
+  /** Set if the launcher stopped starting ranks; `hosts` are the remote ones that got none. */
+  stall?: { hosts: string[]; seconds: number };
 }
 
 function groupBy(tallies: readonly Tally[], key: 'name' | 'path'): [string, Tally[]][] {

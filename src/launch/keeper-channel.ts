@@ -1,6 +1,7 @@
 // The line to one process that carries keepers' messages; native/rank/channel.h is the other end.
 // It uses child_process itself: loading execa would take a fifth of what hpcrun adds to a launch.
 import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
@@ -74,6 +75,10 @@ export class KeeperChannel {
   #signal(signal: NodeJS.Signals): void {
     const { pid, exitCode, signalCode } = this.process;
     if (pid && exitCode === null && signalCode === null) attempt(() => process.kill(-pid, signal));
+  }
+
+  async awaitClose(signal: AbortSignal): Promise<void> {
+    if (!signal.aborted) await Promise.race([this.#closed, once(signal, 'abort')]);
   }
 
   /** Waits for the process to end, and sees to it that it does. */

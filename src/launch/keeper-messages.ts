@@ -9,6 +9,7 @@ export interface HostFacts {
   /** Hardware threads and physical cores within the affinity mask and the cgroup quota. */
   threads: number;
   cores: number;
+  packages: number;
   /** Missing if there is no limit. */
   devShmFree?: number;
   isSingleCopyDenied: boolean;

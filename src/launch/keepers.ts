@@ -5,6 +5,7 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Duplex } from 'node:stream';
 import { Refusal } from '../base/errors.ts';
+import { interrupted } from '../base/interrupt.ts';
 import type { Job } from './job.ts';
 import { KeeperChannel } from './keeper-channel.ts';
 import type { KeeperCommand } from './keeper-commands.ts';
@@ -111,11 +112,15 @@ export class Keepers {
     });
   }
 
-  /** With `clean`, the keepers first end all that is left of the job. */
-  async finish(clean: boolean): Promise<void> {
+  /**
+   * With `clean`, the keepers first end all that is left of the job. The local one then delivers the
+   * last output, however slowly it is read, unless this `isUrgent` or the user interrupts.
+   */
+  async finish(clean: boolean, isUrgent = false): Promise<void> {
     this.tellAll(`finish ${Number(clean)}`);
     const answering = this.all.filter(({ state }) => state === 'running');
     await this.waitFor(answering, () => false, [AbortSignal.timeout(FINISH_PATIENCE_MS)]);
+    if (this.local.state === 'done' && !isUrgent) await this.local.channel.awaitClose(interrupted);
     const stuck = new Set(
       this.all.filter(({ state }) => state !== 'done').map(({ channel }) => channel),
     );

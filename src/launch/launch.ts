@@ -27,6 +27,8 @@ export interface Finished {
   seconds: number;
 }
 
+const START_SECONDS_PER_HOST = 0.1;
+
 let hasNotedRoot = false;
 
 /** Reading a terminal from the background would stop hpcrun. */
@@ -51,10 +53,13 @@ function outcomeOf(job: Job, launcher: Launch, report: JobReport, timedOut: bool
   return { kind: 'timeout', status: TIMEOUT_STATUS, message };
 }
 
-function launchOrder(job: Job, { dialect, set, unset, command }: Launch): string {
-  const carriesInput = !(dialect.mishandlesInput && job.layout.hosts[0]?.isLocal);
+function launchOrders(job: Job, { dialect, set, unset, command }: Launch): string {
   const assignments = Object.entries({ ...rawVariables(), ...set }).map((pair) => pair.join('='));
-  return `launch ${Number(carriesInput)} ${[...assignments, ...unset, ...command].map(encodeArgument).join(' ')}`;
+  return [
+    ...(dialect.mishandlesInput && job.layout.hosts[0]?.isLocal ? ['input'] : []),
+    ...(dialect.hoardsOutput ? ['output'] : []),
+    `launch ${[...assignments, ...unset, ...command].map(encodeArgument).join(' ')}`,
+  ].join('\n');
 }
 
 /** Returns what ends the passing on. */
@@ -80,7 +85,14 @@ async function supervise(job: Job, keepers: Keepers, launcher: Launch): Promise<
   const { isSlurm = false, path } = launcher.dialect;
   const supervision = new Supervision(job.layout.ranks, keepers, isSlurm);
   if (!isSlurm) keepers.tellAll('daemons');
-  keepers.local.channel.send(launchOrder(job, launcher));
+  const remote = job.layout.hosts.filter(({ isLocal }) => !isLocal).map(({ name }) => name);
+  // A step of Slurm's may rightly wait for others to end.
+  if (remote.length > 0 && !job.layout.allocation)
+    supervision.expectRanksOn(
+      remote,
+      2 * Number(job.settings['launch.connect_timeout']) + remote.length * START_SECONDS_PER_HOST,
+    );
+  keepers.local.channel.send(launchOrders(job, launcher));
   const { stdin } = keepers.local.channel.process;
   if (stdin) process.stdin.pipe(stdin).on('error', () => process.stdin.pause());
 
@@ -97,7 +109,7 @@ async function supervise(job: Job, keepers: Keepers, launcher: Launch): Promise<
   try {
     await supervision.launcherEnded();
     clearTimeout(timeLimit);
-    const report = await supervision.report();
+    const report = await supervision.report(timedOut);
     const silent = keepers.all.filter(({ state }) => state === 'running').map(({ host }) => host);
     if (silent.length > 0)
       notice(

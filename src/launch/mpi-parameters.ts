@@ -1,9 +1,9 @@
 // Open MPI's parameters for one launch.
 import { notice } from '../base/terminal.ts';
+import { shortened } from '../base/units.ts';
 import { belongsToRuntime, type Catalogue } from '../settings/mca/catalogue.ts';
 import { keyOf, parameterOf } from '../settings/mca/keys.ts';
 import { makePlan } from '../settings/mca/plan.ts';
-import { shorten } from '../settings/mca/problem.ts';
 import { parametersIn } from '../settings/mca/surroundings.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { describeMpi, type Mpi } from '../toolchain/mpi-probe.ts';
@@ -59,7 +59,7 @@ export async function planParameters(request: ParameterRequest): Promise<MpiPara
   const { mpi, env, ranksPerHost } = request;
   const settings = parametersAmong(request.settings);
   if (mpi.family !== 'openmpi') {
-    const keys = settings.map(([name]) => shorten(keyOf(name)));
+    const keys = settings.map(([name]) => shortened(keyOf(name)));
     const fact = keys.length === 1 ? 'is for Open MPI and has' : 'are for Open MPI and have';
     if (keys.length > 0) notice(`${keys.join(', ')} ${fact} no effect with ${describeMpi(mpi)}`);
     return { ranks: {}, runtime: {} };

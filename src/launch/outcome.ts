@@ -1,5 +1,6 @@
 // How a job ended. Launchers disagree about statuses, so the ranks' own ends decide.
 import { constants } from 'node:os';
+import { formatSeconds, listed } from '../base/units.ts';
 import type { JobReport, RankReport } from './job-report.ts';
 import { remedyForSignal, remedyForStatus } from './remedies.ts';
 
@@ -85,6 +86,13 @@ function findSingletons({ ranks, size }: JobReport, isSlurm: boolean): Outcome |
 }
 
 function findRefusal(report: JobReport, isSlurm: boolean): Outcome | undefined {
+  if (report.stall) {
+    const { hosts, seconds } = report.stall;
+    return refusal(
+      `the launcher started no rank on ${listed(hosts) || 'some hosts'} for ${formatSeconds(seconds)}`,
+      'Its daemons must connect back to this host: check names and firewalls, or set launch.interfaces. A slow cluster needs a higher launch.connect_timeout.',
+    );
+  }
   if (report.ranks.length === 0 && !report.lost)
     return refusal('the launcher started no rank; its messages are above');
   const refusing = report.ranks.find((rank) => rank.refusal);

@@ -8,6 +8,7 @@ import { RollCall } from './roll-call.ts';
 /** How long the launcher gets to act on a failure. */
 const PATIENCE_MS = 3000;
 const CHECK_EVERY_MS = 200;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const LATECOMER_PATIENCE_MS = { local: 1000, remote: 3000 };
 
 function hasFailedEarly({ abort, end, phase }: RankEntry): boolean {
@@ -40,6 +41,8 @@ export class Supervision {
   #watch: NodeJS.Timeout | undefined;
   #doomedAt: number | undefined;
   #isStopped = false;
+  #arrivalTimer: NodeJS.Timeout | undefined;
+  #stall: JobReport['stall'];
 
   /** With `signalsRanks`, a stop sends SIGTERM to the ranks instead of the launcher. */
   constructor(size: number, keepers: Keepers, signalsRanks: boolean) {
@@ -68,9 +71,24 @@ export class Supervision {
 
   #hearRank(keeper: Keeper, entry: RankEntry): void {
     this.#rollCall.hear(entry, this.#entries.get(entry.rank)?.entry.inits ?? 0);
+    if (!this.#entries.has(entry.rank)) this.#arrivalTimer?.refresh();
     this.#entries.set(entry.rank, { entry, keeper });
+    if (this.#entries.size === this.#size) clearTimeout(this.#arrivalTimer);
     if (entry.end || entry.abort)
       this.#watch ??= setInterval(() => this.#checkDoom(), CHECK_EVERY_MS).unref();
+  }
+
+  /** Launchers wait for ever for a daemon that cannot start or call back. */
+  expectRanksOn(hosts: readonly string[], seconds: number): void {
+    this.#arrivalTimer = setTimeout(
+      () => {
+        const served = new Set([...this.#entries.values()].map(({ keeper }) => keeper.host));
+        if (!this.#isStopped)
+          this.#stall = { hosts: hosts.filter((host) => !served.has(host)), seconds };
+        this.stop();
+      },
+      Math.min(seconds * 1000, LONGEST_TIMER_MS),
+    );
   }
 
   #isDoomed(): boolean {
@@ -87,9 +105,7 @@ export class Supervision {
   stop(signalsRanks = this.#signalsRanks): void {
     if (this.#isStopped) return;
     this.#isStopped = true;
-    this.#keepers.tellAll(
-      `stop ${Number(signalsRanks && this.#entries.size === this.#size)}`,
-    );
+    this.#keepers.tellAll(`stop ${Number(signalsRanks && this.#entries.size === this.#size)}`);
   }
 
   launcherEnded(): Promise<void> {
@@ -97,11 +113,15 @@ export class Supervision {
   }
 
   /** Dismisses the keepers, and takes their last word. */
-  async report(): Promise<JobReport> {
+  async report(isUrgent: boolean): Promise<JobReport> {
     clearInterval(this.#watch);
+    clearTimeout(this.#arrivalTimer);
     this.#clocks.stop();
     // What a successful job left running, such as a daemon, it left on purpose.
-    await this.#keepers.finish(this.#launcherStatus !== 0 || this.#isStopped || this.#isDoomed());
+    await this.#keepers.finish(
+      this.#launcherStatus !== 0 || this.#isStopped || this.#isDoomed(),
+      isUrgent,
+    );
     const ranks = [...this.#entries.values()].map(({ entry, keeper }) => {
       const onOurClock = <Event extends { ns: number }>(
         event: Event | undefined,
@@ -118,6 +138,7 @@ export class Supervision {
       launcherStatus: this.#launcherStatus ?? 1,
       ranks: ranks.toSorted((a, b) => a.rank - b.rank),
       lost: this.#lost,
+      stall: this.#stall,
     };
   }
 }

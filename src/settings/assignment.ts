@@ -1,6 +1,6 @@
 // One value for one key, and where it came from.
 import { messageOf, Refusal } from '../base/errors.ts';
-import { shortened } from './host-entry.ts';
+import { shortened } from '../base/units.ts';
 import { findSetting } from './registry.ts';
 import type { SettingValue } from './value-types.ts';
 

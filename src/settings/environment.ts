@@ -1,7 +1,7 @@
 // The settings that environment variables make.
 import leven from 'leven';
+import { shortened } from '../base/units.ts';
 import type { Assignment } from './assignment.ts';
-import { shortened } from './host-entry.ts';
 import { canonicalKey, isKey } from './key-names.ts';
 import { keyOf } from './mca/keys.ts';
 import { SETTINGS, variableOf } from './registry.ts';

@@ -1,5 +1,6 @@
 // A host as users name it, in `--hosts` or in a hostfile.
 import { Refusal } from '../base/errors.ts';
+import { shortened } from '../base/units.ts';
 
 export interface HostEntry {
   name: string;
@@ -11,13 +12,8 @@ export interface HostEntry {
 }
 
 const MOST_SLOTS = 1_000_000;
-const LONGEST_SHOWN = 60;
 /** No name starts with a dash or means anything to a shell: launchers hand it to ssh unquoted. */
 const HOST = /^(?:(\w[\w.-]{0,63})@)?(\w[\w.-]{0,252})(?::([^:]*))?$/;
-
-export function shortened(text: string): string {
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text;
-}
 
 export function parseCount(what: string, text: string, least = 0, most = MOST_SLOTS): number {
   const count = /^\d+$/.test(text) ? Number(text) : -1;

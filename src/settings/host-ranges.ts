@@ -1,6 +1,6 @@
 // Slurm's way of writing many hosts: `node[01-04,7],gpu1`.
 import { Refusal } from '../base/errors.ts';
-import { shortened } from './host-entry.ts';
+import { shortened } from '../base/units.ts';
 
 const MOST_NAMES = 200_000;
 

@@ -1,8 +1,9 @@
 // Hostfiles in Open MPI's dialect (`host slots=2`) and in MPICH's (`host:2`).
 import { unknownChoice } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
+import { shortened } from '../base/units.ts';
 import type { Finding } from './findings.ts';
-import { type HostEntry, HostList, parseCount, parseHost, shortened } from './host-entry.ts';
+import { type HostEntry, HostList, parseCount, parseHost } from './host-entry.ts';
 
 export const LARGEST_HOSTFILE = 16 * 1024 * 1024;
 const MOST_FINDINGS = 1000;

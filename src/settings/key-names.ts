@@ -1,7 +1,7 @@
 // Which keys exist: the registry's, and one for each of Open MPI's parameters.
 import { unknownChoice } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
-import { shortened } from './host-entry.ts';
+import { shortened } from '../base/units.ts';
 import { keyOf, parameterOf } from './mca/keys.ts';
 import { findSetting, SETTINGS } from './registry.ts';
 

@@ -3,8 +3,7 @@ import { split } from 'shlex';
 import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
-import { parseSeconds } from '../base/units.ts';
-import { shortened } from './host-entry.ts';
+import { parseSeconds, shortened } from '../base/units.ts';
 
 export type SettingValue = string | number;
 

@@ -1,12 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { isRunning, MPIS, outputMatching, Workspace } from './workspace.ts';
-
-/** The ranks print their pids and then wait, so seeing them also proves that output is live. */
-async function hanging(job) {
-  const output = await outputMatching(job.stdout, /(pid \d+\n[^]*){2}/);
-  return [...output.matchAll(/pid (\d+)/g)].map(([, pid]) => Number(pid));
-}
+import { hanging, isRunning, MPIS, outputMatching, Workspace } from './workspace.ts';
 
 describe.each(MPIS)('how a job ends on %s', (mpi) => {
   const work = new Workspace('behave.c');
@@ -34,7 +29,7 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
     expect(result.exitCode).toBe(status);
     expect(await work.stats()).toMatchObject({
       exit_code: status,
-      failure: message,
+      failure: `${message} on ${hostname()}`,
       calls: [{ count: 10 }],
     });
   });

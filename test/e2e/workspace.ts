@@ -72,3 +72,21 @@ export function outputMatching(stream, pattern: RegExp): Promise<string> {
     stream.on('end', () => fail(new Error(`${pattern} never appeared in: ${text}`)));
   });
 }
+
+/** The ranks of `behave hang` print their pids and then wait, so this also proves that output is live. */
+export async function hanging(job, ranks = 2) {
+  const output = await outputMatching(job.stdout, new RegExp(`(pid \\d+\\n[^]*){${ranks}}`));
+  return [...output.matchAll(/pid (\d+)/g)].map(([, pid]) => Number(pid));
+}
+
+/** What `behave where` printed, in the order of the ranks. */
+export function placesIn(output: string) {
+  return [...output.matchAll(/rank (\d+) on (\S+) with (\d+) cpus \[([^]*?)\]$/gm)]
+    .toSorted((a, b) => Number(a[1]) - Number(b[1]))
+    .map(([, , host, cpus, value]) => ({ host, cpus: Number(cpus), value }));
+}
+
+export const hostsIn = (output: string) =>
+  placesIn(output)
+    .map(({ host }) => host)
+    .join(' ');

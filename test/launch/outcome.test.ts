@@ -5,7 +5,8 @@ const ended = (ns: number, code: number, signal = 0) => ({ end: { ns, code, sign
 
 function outcome(launcherStatus: number, ...ranks: object[]) {
   const base = {
-    started: true,
+    host: 'a',
+    inits: 1,
     phase: 'finalized' as const,
     toldToStop: false,
     worldSize: ranks.length,
@@ -14,13 +15,14 @@ function outcome(launcherStatus: number, ...ranks: object[]) {
     refusal: '',
     tallies: [],
   };
-  return diagnose({ launcherStatus, ranks: ranks.map((rank) => ({ ...base, ...rank })) });
+  const entries = ranks.map((own, rank) => ({ ...base, rank, ...own }));
+  return diagnose({ size: ranks.length || 1, launcherStatus, ranks: entries }, false);
 }
 
 test('the earliest failure decides, whatever the launcher says', () => {
   expect(outcome(7, ended(9, 4), ended(1, 0), ended(5, 3))).toMatchObject({
     status: 3,
-    message: 'rank 2 exited with status 3',
+    message: 'rank 2 exited with status 3 on a',
   });
 });
 
@@ -46,5 +48,9 @@ test('singletons are a refusal', () => {
 });
 
 test('a launcher that starts nothing is a refusal', () => {
-  expect(outcome(1, { started: false, worldSize: 0 }).status).toBe(125);
+  expect(outcome(1).status).toBe(125);
+});
+
+test("a script's 139 is explained as the crash that it stands for", () => {
+  expect(outcome(1, ended(1, 139)).remedy).toMatch(/stands for SIGSEGV.*-fsanitize/);
 });

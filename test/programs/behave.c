@@ -1,6 +1,7 @@
 /* An MPI program that does what its first argument says. Rank 1 is the one that misbehaves. */
 #define _GNU_SOURCE
 #include <mpi.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,24 @@ static void count_input(void) {
   usleep(200000); /* a slow reader */
   for (size_t got = 1; got > 0; total += got) got = fread(block, 1, sizeof block, stdin);
   printf("rank %d read %zu\n", rank, total);
+}
+
+static void describe(const char *variable) {
+  char host[64] = "";
+  cpu_set_t cpus;
+  gethostname(host, sizeof host - 1);
+  sched_getaffinity(0, sizeof cpus, &cpus);
+  const char *value = variable ? getenv(variable) : "";
+  printf("rank %d on %s with %d cpus [%s]\n", rank, host, CPU_COUNT(&cpus),
+         value ? value : "unset");
+}
+
+/* Large enough for the MPI to try a single copy. */
+static void broadcast_much(void) {
+  static char data[1 << 20];
+  if (rank == 0) memset(data, 1, sizeof data);
+  MPI_Bcast(data, sizeof data, MPI_CHAR, 0, MPI_COMM_WORLD);
+  if (data[sizeof data - 1] != 1) MPI_Abort(MPI_COMM_WORLD, 99);
 }
 
 static void note_signal(int number) {
@@ -80,6 +99,8 @@ int main(int argc, char **argv) {
   MPI_Barrier(MPI_COMM_WORLD); /* so that every rank has counted them */
   if (rank == 1) misbehave(mode, number);
   if (!strcmp(mode, "input")) count_input();
+  if (!strcmp(mode, "where")) describe(argv[2]);
+  if (!strcmp(mode, "large")) broadcast_much();
   if (!strcmp(mode, "hang")) hang();
   if (!strcmp(mode, "spawn")) spawn(argv[0]);
   for (int i = 2; rank == 0 && i < argc; i++) {

@@ -67,7 +67,7 @@ test.each([
   ['launch.agent', ' ', /empty/],
   ['simd', 'avx', /Did you mean 'avx2'/],
   ['mca.btl', 'a\0b', /control character/],
-  ['mca.btl', 'a'.repeat(9000), /^.{0,70} is longer than the limit/],
+  ['mca.btl', 'a'.repeat(9000), /^.{0,90} is longer than the limit/],
 ])('bad value %# of %s is refused', (key, text, message) => {
   expect(() => parseValue(key, text)).toThrow(message);
 });

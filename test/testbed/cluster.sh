@@ -7,6 +7,7 @@
 #   DIR/agent HOST LINE      stands in for ssh
 #   DIR/pids HOST            lists its processes
 set -eu
+PATH=$PATH:/usr/sbin:/sbin
 dir=$1 net=hpcr$$ hosts=(node1 node2 node3)
 
 take_down() {

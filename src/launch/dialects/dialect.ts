@@ -21,6 +21,8 @@ export interface Dialect {
   forward?(names: readonly string[]): string[];
   /** Where rank 0 is local, its input can go around a launcher that mishandles it. */
   mishandlesInput?: boolean;
+  /** The output of local ranks can go around a launcher that would hoard it. */
+  hoardsOutput?: boolean;
   /** SIGTERM makes the launcher kill the ranks outright, and its daemons are not the job's. */
   isSlurm?: boolean;
 }

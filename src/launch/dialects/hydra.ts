@@ -1,6 +1,7 @@
 // The launcher of MPICH and its relatives.
 import { basename } from 'node:path';
 import { agentForLauncher } from '../agent.ts';
+import { isWide } from '../cores.ts';
 import { isAllLocal, type Job } from '../job.ts';
 import { type Dialect, hostOfEachRank, inlineOrFile, type LaunchPlan } from './dialect.ts';
 
@@ -33,13 +34,12 @@ function hostFlags({ job, ownInterface }: LaunchPlan): string[] {
 
 export function hydra(plan: LaunchPlan): Dialect {
   const { job, binding, coresPerRank } = plan;
-  const isWide = coresPerRank > 1 && (binding === 'core' || binding === 'hwthread');
   return {
     path: job.engine.launcher,
     rankVariable: 'PMI_RANK',
     flags: [
       ...hostFlags(plan),
-      ...(binding ? ['-bind-to', isWide ? `${binding}:${coresPerRank}` : binding] : []),
+      ...(binding ? ['-bind-to', isWide(plan) ? `${binding}:${coresPerRank}` : binding] : []),
     ],
     variables: {},
     mishandlesInput: true,

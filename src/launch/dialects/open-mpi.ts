@@ -3,6 +3,7 @@ import { notice } from '../../base/terminal.ts';
 import { IS_ROOT } from '../../base/user.ts';
 import { isOpenMpi5, prefixed, type Variables } from '../adjustments.ts';
 import { agentForLauncher } from '../agent.ts';
+import { isWide } from '../cores.ts';
 import { isAllLocal, type Job } from '../job.ts';
 import {
   type Dialect,
@@ -29,15 +30,14 @@ function hostFlags({ job, coresPerRank }: LaunchPlan): string[] {
   return [isFile ? '--hostfile' : '--host', text];
 }
 
-function bindingFlags({ job, binding, coresPerRank }: LaunchPlan): string[] {
+function bindingFlags(plan: LaunchPlan): string[] {
+  const { job, binding, coresPerRank } = plan;
   const place = binding === 'socket' && isOpenMpi5(job) ? 'package' : binding;
-  const isWide = coresPerRank > 1 && (binding === 'core' || binding === 'hwthread');
   const order = job.placement === 'cyclic' ? 'node' : 'slot';
+  const mapping = isWide(plan) ? `${order}:PE=${coresPerRank}` : order;
   return [
-    ...(isWide || order === 'node'
-      ? ['--map-by', isWide ? `${order}:PE=${coresPerRank}` : order]
-      : []),
-    ...(isWide && binding === 'hwthread' ? ['--use-hwthread-cpus'] : []),
+    ...(mapping === 'slot' ? [] : ['--map-by', mapping]),
+    ...(binding === 'hwthread' ? ['--use-hwthread-cpus'] : []),
     ...(place ? ['--bind-to', place === 'none' ? place : `${place}:overload-allowed`] : []),
   ];
 }
@@ -78,6 +78,13 @@ function agentVariables(job: Job): Variables {
   return prefixed(prefix, parameters);
 }
 
+/** Tags, time stamps and the like are added by the launcher, so the output must pass through it. */
+function reshapesOutput({ settings }: Job): boolean {
+  return Object.keys({ ...process.env, ...settings }).some((name) =>
+    /^(mca\.|(OMPI|PRTE)_MCA_)(iof_|output$|(orte|prte)_(\w*output|xml|xterm))/.test(name),
+  );
+}
+
 function forward(names: readonly string[]): string[] {
   return names.filter((name) => !NOT_FORWARDED.test(name)).flatMap((name) => ['-x', name]);
 }
@@ -95,6 +102,7 @@ export function openMpi(plan: LaunchPlan): Dialect {
       ...placementFlags(plan),
     ],
     variables: agentVariables(job),
+    hoardsOutput: !reshapesOutput(job),
     forward: isAllLocal(job.layout) ? undefined : forward,
   };
 }

@@ -1,5 +1,6 @@
 // Checks an mca-params.conf.
 import { isAbsolute } from 'node:path';
+import { shortened } from '../../base/units.ts';
 import type { Finding } from '../findings.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { checkCombination, missingSwitches, type Values } from './combinations.ts';
@@ -7,7 +8,7 @@ import { asksForHan, whyHanIsUnused } from './han.ts';
 import { rulesNamedBy, summariseNamedRules } from './named-rules.ts';
 import { readParamsLines } from './params-lexer.ts';
 import { checkAssignment, checkSyntax } from './params-line.ts';
-import { error, isError, type Problem, quote, shorten, warning } from './problem.ts';
+import { error, isError, type Problem, quote, warning } from './problem.ts';
 
 export { LARGEST_PARAMS_FILE } from './params-lexer.ts';
 
@@ -74,7 +75,9 @@ export function checkParamsFile(bytes: Buffer, catalogue: Catalogue): Finding[] 
       const problems = checkAssignment(catalogue, assignment);
       const earlier = settings.get(name);
       if (earlier && earlier.value !== assignment.value)
-        report([warning(`${shorten(name)} is also set on line ${earlier.line}; only one counts`)]);
+        report([
+          warning(`${shortened(name)} is also set on line ${earlier.line}; only one counts`),
+        ]);
       report(problems);
       const isValid = !problems.some(isError);
       settings.set(name, { value: assignment.value, line: line.number, isValid });

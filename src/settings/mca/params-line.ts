@@ -1,8 +1,9 @@
 // What is wrong with one line of an mca-params.conf, whatever the other lines say.
+import { shortened } from '../../base/units.ts';
 import { type Catalogue, isVersion5, lookUp, titleOf } from './catalogue.ts';
 import { checkParameter } from './check.ts';
 import { type Assignment, LONGEST_LINE, type ParamsLine } from './params-lexer.ts';
-import { error, type Problem, quote, shorten, warning } from './problem.ts';
+import { error, type Problem, quote, warning } from './problem.ts';
 
 /** What people expect to be taken off a value, and Open MPI leaves on. */
 const LEFTOVERS: readonly { strip: (value: string) => string; what: string; remedy: string }[] = [
@@ -30,7 +31,7 @@ export function checkAssignment(catalogue: Catalogue, { name, value }: Assignmen
     // A number ends at its last digit, whatever follows.
     if (what !== 'quotes' && ['int', 'unsigned', 'wide', 'double'].includes(kind)) continue;
     problems.push(
-      error(`Open MPI takes ${what} as part of the value of ${shorten(name)}; ${remedy}`),
+      error(`Open MPI takes ${what} as part of the value of ${shortened(name)}; ${remedy}`),
     );
   }
   return [...problems, ...checkParameter(catalogue, name, meant)];
@@ -45,7 +46,7 @@ export function checkSyntax(catalogue: Catalogue, line: ParamsLine): Problem[] {
   if (line.exports && isVersion5(catalogue))
     return [warning(`${titleOf(catalogue)} obeys -x in a --tune file, but not in mca-params.conf`)];
   if (line.skipped.replaceAll('\r', '') === '') return [];
-  const effect = assignment ? `, and sets ${shorten(assignment.name)}` : '';
+  const effect = assignment ? `, and sets ${shortened(assignment.name)}` : '';
   if (/^\s*(#|\/\/)/.test(line.text)) {
     const message = `without a final newline Open MPI does not see this as a comment${effect}; add one`;
     return [assignment ? error(message) : warning(message)];

@@ -1,5 +1,6 @@
 // What to deliver for the han.* and mca.* settings, and what to say about them.
 import { Refusal } from '../../base/errors.ts';
+import { shortened } from '../../base/units.ts';
 import { enforceFindings } from '../findings.ts';
 import { type Catalogue, lookUp, mainName, withComponentFiles } from './catalogue.ts';
 import { checkParameter } from './check.ts';
@@ -7,7 +8,7 @@ import { checkCombination, missingSwitches, type Values } from './combinations.t
 import { asksForHan, whyHanIsUnused } from './han.ts';
 import { keyOf } from './keys.ts';
 import { checkNamedRules, rulesNamedBy } from './named-rules.ts';
-import { isError, type Problem, shorten } from './problem.ts';
+import { isError, type Problem } from './problem.ts';
 import {
   filesIn,
   overrideFile,
@@ -32,7 +33,7 @@ export interface Plan {
 }
 
 function labelOf(name: string): string {
-  return shorten(keyOf(name));
+  return shortened(keyOf(name));
 }
 
 /** Refuses every error at once; returns the warnings. */

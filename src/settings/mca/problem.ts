@@ -1,8 +1,7 @@
+import { shortened } from '../../base/units.ts';
 import type { Finding } from '../findings.ts';
 
 export type Problem = Omit<Finding, 'line'>;
-
-const LONGEST_SHOWN = 80;
 
 export function error(message: string): Problem {
   return { severity: 'error', message };
@@ -16,10 +15,6 @@ export function isError({ severity }: Problem): boolean {
   return severity === 'error';
 }
 
-export function shorten(text: string): string {
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text;
-}
-
 export function quote(text: string): string {
-  return `'${shorten(text)}'`;
+  return `'${shortened(text)}'`;
 }

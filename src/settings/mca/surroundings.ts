@@ -1,9 +1,9 @@
 // The parameters that Open MPI finds by itself: in the environment and in its files.
 import { join } from 'node:path';
 import { namesIn, readText, statOf } from '../../base/files.ts';
+import { shortened } from '../../base/units.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { LARGEST_PARAMS_FILE, readParamsLines } from './params-lexer.ts';
-import { shorten } from './problem.ts';
 
 const VARIABLE_PREFIX = 'OMPI_MCA_';
 
@@ -19,7 +19,7 @@ const SET_BY_TOOLS = new RegExp(
 );
 
 export function variableFor(name: string): string {
-  return VARIABLE_PREFIX + shorten(name);
+  return VARIABLE_PREFIX + shortened(name);
 }
 
 /** The OMPI_MCA_* variables that a person set, by parameter. */

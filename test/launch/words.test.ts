@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { encodeArgument } from '../../src/launch/command-line.ts';
+import { encodeArgument } from '../../src/launch/words.ts';
 
 test('an encoded argument is inert to launchers, and decodes to itself', () => {
   const texts = fc.oneof(fc.string({ unit: 'binary' }), fc.string());
