@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -15,32 +16,51 @@ if (!existsSync('node_modules/esbuild')) {
 
 const { build } = await import('esbuild');
 rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/main.js',
+const common = {
   bundle: true,
   minifyWhitespace: true,
-  // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
   format: 'cjs',
-  banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
-  footer: { js: '})' },
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname' },
   platform: 'node',
   target: 'node20',
-  external: ['zx'],
   metafile: true,
-});
+};
+// execa is a third of the code, and a warm launch does without it.
+const execaApart = {
+  name: 'execa-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^execa$/ }, () => ({ path: '../dist/execa.js', external: true })),
+};
+const bundles = await Promise.all([
+  build({
+    ...common,
+    stdin: { contents: "export { execa } from 'execa';", resolveDir: '.' },
+    outfile: 'dist/execa.js',
+  }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/main.js',
+    // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
+    banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
+    footer: { js: '})' },
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+    external: ['zx'],
+    plugins: [execaApart],
+  }),
+]);
 
-writeFileSync(
-  'dist/main.js.cache',
-  new Script(readFileSync('dist/main.js', 'utf8')).createCachedData(),
-);
+// Every function goes into the code cache, not just the top level. V8 takes a cache only with the
+// flags that it was written with, so they are put back first.
+setFlagsFromString('--no-lazy');
+const script = new Script(readFileSync('dist/main.js', 'utf8'));
+setFlagsFromString('--lazy');
+writeFileSync('dist/main.js.cache', script.createCachedData());
 
 const bundled = new Set(
-  Object.keys(metafile.inputs).flatMap(
-    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  ),
+  bundles
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
 );
 const notices = [...bundled].flatMap((folder) =>
   readdirSync(folder)

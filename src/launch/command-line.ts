@@ -7,7 +7,7 @@ import type { Dialect, LaunchPlan } from './dialects/dialect.ts';
 import { hydra } from './dialects/hydra.ts';
 import { openMpi } from './dialects/open-mpi.ts';
 import { srun } from './dialects/srun.ts';
-import { planNetwork, refuseRivalNetworks } from './interfaces.ts';
+import { planNetwork } from './interfaces.ts';
 import { isAllLocal, type Job } from './job.ts';
 import { chooseSrun, type Srun } from './launcher-choice.ts';
 import { planParameters } from './mpi-parameters.ts';
@@ -37,7 +37,6 @@ export async function parameterVariables(
   job: Job,
   ranksPerHost: readonly number[] | undefined,
 ): Promise<Variables> {
-  await refuseRivalNetworks(job);
   const { ranks, runtime } = await planParameters({
     mpi: job.engine,
     settings: job.settings,

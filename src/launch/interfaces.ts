@@ -1,10 +1,9 @@
 // launch.interfaces: from name prefixes, in NCCL's syntax, to what each MPI and launcher takes.
 import { Refusal } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
-import { valuesInFiles } from '../settings/mca/surroundings.ts';
-import { loadCatalogue } from '../toolchain/ompi-info.ts';
 import { isOpenMpi5, type Variables } from './adjustments.ts';
-import { type Job, rankVariable } from './job.ts';
+import { givenParameters } from './given-parameters.ts';
+import type { Job } from './job.ts';
 import type { HostFacts } from './keeper-messages.ts';
 import type { Survey } from './survey.ts';
 
@@ -43,14 +42,10 @@ function distinct(lists: readonly Interface[][], field: keyof Interface): string
 }
 
 /** Open MPI crashes when it has both a list to include and one to exclude, from whatever source. */
-export async function refuseRivalNetworks(job: Job): Promise<void> {
-  if (job.settings['launch.interfaces'] === 'auto' || job.engine.family !== 'openmpi') return;
-  const catalogue = await loadCatalogue(job.engine).catch(() => undefined);
-  const inFiles = catalogue && valuesInFiles(catalogue, process.env);
+function refuseRivals(job: Job): void {
+  const given = givenParameters(job);
   const isRival = (name: string): boolean =>
-    `mca.${name}` in job.settings ||
-    (name.endsWith('exclude') &&
-      Boolean(rankVariable(job, `OMPI_MCA_${name}`) ?? inFiles?.get(name)));
+    name.endsWith('exclude') ? given.has(name) : `mca.${name}` in job.settings;
   const rival = ['btl_tcp', 'oob_tcp', 'prte']
     .flatMap((owner) => [`${owner}_if_include`, `${owner}_if_exclude`])
     .find(isRival);
@@ -77,6 +72,7 @@ export function planNetwork(job: Job, survey: Survey): NetworkPlan {
   const variables: Variables = { UCX_NET_DEVICES: [...rdmaPorts(), ...names].join(',') };
   if (areAlike) variables.FI_TCP_IFACE = names[0] ?? '';
   if (job.engine.family === 'openmpi') {
+    refuseRivals(job);
     const included = (areAlike ? names : distinct(perHost, 'subnet')).join(',');
     variables.OMPI_MCA_btl_tcp_if_include = included;
     variables[isOpenMpi5(job) ? 'PRTE_MCA_prte_if_include' : 'OMPI_MCA_oob_tcp_if_include'] =

@@ -27,6 +27,13 @@ export interface Finished {
   seconds: number;
 }
 
+export interface Hooks {
+  /** Takes the job's output, which otherwise is the user's, as is its input. */
+  onLine?: (line: string) => void;
+  /** For work that can go on while the launcher starts. */
+  onStart?: () => void;
+}
+
 const START_SECONDS_PER_HOST = 0.1;
 
 let hasNotedRoot = false;
@@ -130,8 +137,7 @@ async function supervise(job: Job, keepers: Keepers, launcher: Launch): Promise<
   }
 }
 
-/** The job gets the user's input and output, unless `onLine` takes its output instead. */
-export async function launch(job: Job, onLine?: (line: string) => void): Promise<Finished> {
+export async function launch(job: Job, { onLine, onStart }: Hooks = {}): Promise<Finished> {
   const choices = await makeChoices(job);
   const remote = remoteKeeperCommands(job);
   interrupted.throwIfAborted();
@@ -153,5 +159,7 @@ export async function launch(job: Job, onLine?: (line: string) => void): Promise
   }
   if (IS_ROOT && !hasNotedRoot) notice('running as root');
   hasNotedRoot = true;
-  return supervise(job, keepers, launcher);
+  const finished = supervise(job, keepers, launcher);
+  onStart?.();
+  return finished;
 }

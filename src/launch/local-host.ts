@@ -3,7 +3,8 @@ import { hostname, networkInterfaces } from 'node:os';
 import { attempt } from '../base/files.ts';
 
 function shortName(name: string): string {
-  return name.toLowerCase().split('.', 1)[0] ?? '';
+  const dot = name.indexOf('.');
+  return (dot < 0 ? name : name.slice(0, dot)).toLowerCase();
 }
 
 function addresses(): string[] {
@@ -16,7 +17,7 @@ let ownName: string | undefined;
 let ownAddresses: Set<string> | undefined;
 
 export function isLoopback(name: string): boolean {
-  return name === '127.0.0.1' || shortName(name) === 'localhost';
+  return /^(127\.0\.0\.1$|localhost(\.|$))/i.test(name);
 }
 
 /** Asks no name server. Under a name that this misses, the host is reached like any other. */

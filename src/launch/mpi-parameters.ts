@@ -37,7 +37,7 @@ function servesAllreduce({ settings, ranksPerHost, preloads }: ParameterRequest)
   );
 }
 
-function parametersAmong(settings: Settings): [string, string][] {
+export function parametersAmong(settings: Settings): [string, string][] {
   return Object.entries(settings).flatMap(([key, value]): [string, string][] => {
     const name = parameterOf(key);
     return name === undefined ? [] : [[name, String(value)]];

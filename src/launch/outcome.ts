@@ -15,7 +15,10 @@ export interface Outcome {
 export const TIMEOUT_STATUS = 124;
 export const REFUSAL_STATUS = 125;
 
-type Failure = Outcome & { ns: number };
+type Failure = Outcome & { ns: number; rank?: number };
+
+/** A rank's end is noted when its parent gets to run, so closer ends than this can be out of order. */
+const TIE_NS = 100e6;
 
 function signalName(signal: number): string {
   return (
@@ -44,6 +47,7 @@ function ownFailure({
   const at = (ns: number, status: number, what: string, remedy: string | undefined): Failure => ({
     ...failure(status, `rank ${rank} ${what} on ${host}`, remedy),
     ns,
+    rank,
   });
   if (abort) {
     const remedy = "The program's own output should say why.";
@@ -135,14 +139,20 @@ function failureWithoutCulprit({ ranks, size, launcherStatus }: JobReport): Outc
     : failure(1, 'the MPI ended the job before all ranks had finished', undefined);
 }
 
+function firstFailure(report: JobReport): Outcome | undefined {
+  const failures = [...report.ranks.flatMap((rank) => ownFailure(rank) ?? []), ...hostLoss(report)];
+  const [first, ...later] = failures.toSorted((a, b) => a.ns - b.ns);
+  if (!first) return undefined;
+  const tied = later.filter(({ ns, status }) => status === first.status && ns < first.ns + TIE_NS);
+  if (tied.length === 0) return first;
+  const ranks = `${tied.length > 1 ? 'ranks' : 'rank'} ${listed(tied.map(({ rank }) => String(rank)))}`;
+  return { ...first, message: `${first.message}, and ${ranks} alike at about the same time` };
+}
+
 export function diagnose(report: JobReport, isSlurm: boolean): Outcome {
-  const [first] = [
-    ...report.ranks.flatMap((rank) => ownFailure(rank) ?? []),
-    ...hostLoss(report),
-  ].toSorted((a, b) => a.ns - b.ns);
   return (
     findRefusal(report, isSlurm) ??
-    first ??
+    firstFailure(report) ??
     failureWithoutCulprit(report) ?? { kind: 'success', status: 0, message: undefined }
   );
 }

@@ -2,7 +2,7 @@ import { VERSION } from '../base/version.ts';
 import type { Job } from '../launch/job.ts';
 import { countByHost } from '../launch/job-report.ts';
 import { type Finished, launch } from '../launch/launch.ts';
-import { describeGit, describeMachine } from '../records/context.ts';
+import { describeContext } from '../records/context.ts';
 import type { CommonRecord } from '../records/schema.ts';
 import { FORMAT, newRunId } from '../records/store.ts';
 import { keyOf } from '../settings/mca/keys.ts';
@@ -21,7 +21,8 @@ function inheritedParameters({ engine, env }: Job): Settings {
 
 /** Launches the job, and gathers what every kind of record holds. */
 export async function launchRecorded(job: Job, onLine?: (line: string) => void): Promise<Recorded> {
-  const [finished, git] = await Promise.all([launch(job, onLine), describeGit()]);
+  let context: Promise<Pick<CommonRecord, 'machine' | 'git'>> | undefined;
+  const finished = await launch(job, { onLine, onStart: () => void (context = describeContext()) });
   const { family, name, version, library } = job.engine;
   const common: CommonRecord = {
     format: FORMAT,
@@ -39,9 +40,8 @@ export async function launchRecorded(job: Job, onLine?: (line: string) => void):
     failure: finished.outcome.message ?? null,
     simd: finished.report.ranks[0]?.simd || null,
     settings: { ...inheritedParameters(job), ...job.settings },
-    machine: describeMachine(),
     mpi: { family, name, version, library },
-    git,
+    ...(await (context ?? describeContext())),
   };
   return { ...finished, common };
 }

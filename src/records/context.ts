@@ -35,7 +35,7 @@ function git(...args: string[]): Promise<{ stdout: string; gaveUp: boolean }> {
 }
 
 /** Null outside a repository. `dirty` is null where the tree is too large to look through quickly. */
-export async function describeGit(): Promise<CommonRecord['git']> {
+async function describeGit(): Promise<CommonRecord['git']> {
   const isInRepository = ancestry(process.cwd()).some((folder) => statOf(join(folder, '.git')));
   if (!isInRepository && !process.env.GIT_DIR) return null;
   const status = await git('status', '--porcelain=v2', '--branch', '--untracked-files=no');
@@ -45,4 +45,8 @@ export async function describeGit(): Promise<CommonRecord['git']> {
   }
   const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(status.stdout)?.[1];
   return commit ? { commit, dirty: /^[^#]/m.test(status.stdout) } : null;
+}
+
+export async function describeContext(): Promise<Pick<CommonRecord, 'machine' | 'git'>> {
+  return { machine: describeMachine(), git: await describeGit() };
 }

@@ -61,9 +61,8 @@ export class HostList {
   }
 
   entries(): HostEntry[] {
-    return [...this.#byName]
-      .filter(([key, entry]) => !this.#excluded.has(key) && slotsOf(entry) > 0)
-      .map(([, entry]) => entry);
+    for (const key of this.#excluded) this.#byName.delete(key);
+    return [...this.#byName.values()].filter((entry) => slotsOf(entry) > 0);
   }
 }
 

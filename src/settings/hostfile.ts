@@ -23,11 +23,23 @@ const UNUSED_KEYS = new Map([
 
 /** Keeps the line breaks, so that lines keep their numbers. */
 function stripComments(text: string, onUnclosed: (offset: number) => void): string {
+  if (!text.includes('/*')) return text.replace(/(?:#|\/\/).*/g, '');
   return text.replace(/(?:#|\/\/).*|\/\*[^]*?(?:\*\/|$)/g, (comment: string, offset: number) => {
     if (!comment.startsWith('/*')) return '';
     if (!comment.slice(2).endsWith('*/')) onUnclosed(offset);
     return ` ${comment.replace(/[^\n]+/g, '')}`;
   });
+}
+
+/** Spaces around `=` and `:` do not part words. */
+function wordsOf(line: string): string[] {
+  const words = line.split(/\s+/);
+  return /\s[=:]|[=:]\s/.test(line)
+    ? words
+        .join(' ')
+        .replace(/ ?([=:]) ?/g, '$1')
+        .split(' ')
+    : words;
 }
 
 function applyOption(entry: HostEntry, option: string, warn: (message: string) => void): void {
@@ -37,7 +49,8 @@ function applyOption(entry: HostEntry, option: string, warn: (message: string) =
     throw new Refusal(`'${shortened(option)}' is no KEY=VALUE; ${remedy}`);
   }
   const key = option.slice(0, equals).toLowerCase().replaceAll('-', '_');
-  const value = option.slice(equals + 1).replace(/^"(.*)"$/, '$1');
+  const written = option.slice(equals + 1);
+  const value = written.startsWith('"') ? written.replace(/^"(.*)"$/, '$1') : written;
   if (SLOT_KEYS.includes(key)) {
     if (entry.slots !== undefined) throw new Refusal(`${entry.name} has two numbers of slots`);
     entry.slots = parseCount(key, value);
@@ -82,9 +95,9 @@ export function parseHostfile(text: string): { hosts: HostEntry[]; findings: Fin
   );
   for (const content of bare.split('\n')) {
     line++;
-    const tidy = content.trim().replace(/\s+/g, ' ');
+    const tidy = content.trim();
     if (!tidy) continue;
-    const words = tidy.replace(/ ?([=:]) ?/g, '$1').split(' ');
+    const words = wordsOf(tidy);
     try {
       if (words.length === 1 && tidy.startsWith('^')) hosts.exclude(parseHost(tidy.slice(1)).name);
       else if (!hosts.add(parseLine(words, warn)))

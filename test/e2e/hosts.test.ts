@@ -313,6 +313,16 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       expect(stdout).toBe(`/dev/null/${value}\n/dev/null/${value}`);
     });
 
+    test("keep a site's own list of variables to forward", async () => {
+      const files = work.write('site.conf', 'mca_base_env_list = SITE=2\n');
+      const env = { OMPI_MCA_mca_base_param_files: join(work.path, files), OWN: '1' };
+      const result = await cluster.run(
+        ['--mpi', 'openmpi', '--hosts', 'node2', 'sh', '-c', 'echo $OWN$SITE'],
+        { env },
+      );
+      expect(result.stdout).toBe('12');
+    });
+
     test('choose HAN where it can run, and say where it cannot', async () => {
       const han = ['--set', 'han.priority=100', '--mca', 'coll_base_verbose', '10'];
       const chosen = await run(...han, '--hosts', 'node1:2,node2:2', 'behave.c');

@@ -34,7 +34,7 @@ function compose(
       ranks: 2 * ranks,
       hosts: ['a', 'b'].map((name) => ({ name, ranks, isLocal: false })),
     },
-    engine: { ...MPIS[mpi], launcher: '/mpiexec', library: '/libmpi.so' },
+    engine: { ...MPIS[mpi], wrapper: '/mpicc', launcher: '/mpiexec', library: '/libmpi.so' },
     native: { rank: '/rank', library: '/library' },
     settings: { ...resolveSettings([]), 'launch.agent': '/bin/sh', ...settings },
     env: { OMP_NUM_THREADS: String(threads) },

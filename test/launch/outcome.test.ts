@@ -54,3 +54,9 @@ test('a launcher that starts nothing is a refusal', () => {
 test("a script's 139 is explained as the crash that it stands for", () => {
   expect(outcome(1, ended(1, 139)).remedy).toMatch(/stands for SIGSEGV.*-fsanitize/);
 });
+
+test('ranks that fail alike, too close to tell apart, are named too', () => {
+  expect(outcome(1, ended(2e6, 0, 11), ended(1e6, 0, 11), ended(9e9, 0, 11)).message).toBe(
+    'rank 1 was killed by SIGSEGV on a, and rank 0 alike at about the same time',
+  );
+});

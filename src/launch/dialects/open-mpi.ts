@@ -4,6 +4,7 @@ import { IS_ROOT } from '../../base/user.ts';
 import { isOpenMpi5, prefixed, type Variables } from '../adjustments.ts';
 import { agentForLauncher } from '../agent.ts';
 import { isWide } from '../cores.ts';
+import { givenParameters } from '../given-parameters.ts';
 import { isAllLocal, type Job } from '../job.ts';
 import {
   type Dialect,
@@ -15,6 +16,9 @@ import {
 
 /** Open MPI forwards its own variables, and the others differ from host to host. */
 const NOT_FORWARDED = /^(OMPI_MCA_|PRTE_MCA_|PMIX_|SLURM|HOST(NAME)?$|_$|-)|[\s*?]/;
+
+/** Tags, time stamps and the like are added by the launcher, so the output must pass through it. */
+const RESHAPES_OUTPUT = /^(iof_|output$|(orte|prte)_(\w*output|xml|xterm))/;
 
 /** Naming the slots keeps the job where it belongs, and hides any overload from Open MPI. */
 function hostFlags({ job, coresPerRank }: LaunchPlan): string[] {
@@ -78,19 +82,17 @@ function agentVariables(job: Job): Variables {
   return prefixed(prefix, parameters);
 }
 
-/** Tags, time stamps and the like are added by the launcher, so the output must pass through it. */
-function reshapesOutput({ settings }: Job): boolean {
-  return Object.keys({ ...process.env, ...settings }).some((name) =>
-    /^(mca\.|(OMPI|PRTE)_MCA_)(iof_|output$|(orte|prte)_(\w*output|xml|xterm))/.test(name),
-  );
-}
-
-function forward(names: readonly string[]): string[] {
-  return names.filter((name) => !NOT_FORWARDED.test(name)).flatMap((name) => ['-x', name]);
+/** Open MPI refuses -x beside its other way to forward variables, so a list of the user's is extended. */
+function forward(names: readonly string[], own: string | undefined): string[] {
+  const wanted = names.filter((name) => !NOT_FORWARDED.test(name));
+  return own === undefined
+    ? wanted.flatMap((name) => ['-x', name])
+    : ['--mca', 'mca_base_env_list', [...wanted, own].join(';')];
 }
 
 export function openMpi(plan: LaunchPlan): Dialect {
   const { job } = plan;
+  const given = givenParameters(job);
   return {
     path: job.engine.launcher,
     rankVariable: 'OMPI_COMM_WORLD_RANK',
@@ -102,7 +104,12 @@ export function openMpi(plan: LaunchPlan): Dialect {
       ...placementFlags(plan),
     ],
     variables: agentVariables(job),
-    hoardsOutput: !reshapesOutput(job),
-    forward: isAllLocal(job.layout) ? undefined : forward,
+    hoardsOutput: !(
+      'PRTE_MCA_output' in process.env ||
+      [...given.keys()].some((name) => RESHAPES_OUTPUT.test(name))
+    ),
+    forward: isAllLocal(job.layout)
+      ? undefined
+      : (names) => forward(names, given.get('mca_base_env_list')),
   };
 }

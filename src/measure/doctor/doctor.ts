@@ -39,7 +39,7 @@ async function smokeJob(options: JobOptions, engine: Mpi): Promise<Job> {
 
 async function runSmokeJob(job: Job): Promise<Omit<Check, 'name'>> {
   const lines: string[] = [];
-  const { outcome, report } = await launch(job, (line) => lines.push(line));
+  const { outcome, report } = await launch(job, { onLine: (line) => void lines.push(line) });
   interrupted.throwIfAborted();
   const measurement = lines.map(parseMeasurement).find(Boolean);
   const problem = (measurement && wrongResult(measurement)) ?? outcome.message;

@@ -33,21 +33,32 @@ export function parametersIn(env: NodeJS.ProcessEnv): [name: string, value: stri
     .filter(([name]) => !SET_BY_TOOLS.test(name));
 }
 
-function valuesIn(catalogue: Catalogue, path: string): [string, string][] {
+export function assignmentsInFile(path: string): [name: string, value: string][] {
   const status = statOf(path);
   if (!status?.isFile() || status.size > LARGEST_PARAMS_FILE) return [];
   return [...readParamsLines(readText(path))].flatMap(({ assignments }) =>
-    assignments.map(({ name, value }): [string, string] => [mainName(catalogue, name), value]),
+    assignments.map(({ name, value }): [string, string] => [name, value]),
   );
 }
 
-/** The user's file beats the installation's. */
+function valuesIn(catalogue: Catalogue, path: string): [string, string][] {
+  return assignmentsInFile(path).map(([name, value]) => [mainName(catalogue, name), value]);
+}
+
+/** Later wins: the user's file beats the installation's. */
+export function parameterFiles(configFolder: string, env: NodeJS.ProcessEnv): string[] {
+  return (
+    env.OMPI_MCA_mca_base_param_files?.split(',').toReversed() ?? [
+      join(configFolder, 'openmpi-mca-params.conf'),
+      ...(env.HOME ? [join(env.HOME, '.openmpi/mca-params.conf')] : []),
+    ]
+  );
+}
+
 export function valuesInFiles(catalogue: Catalogue, env: NodeJS.ProcessEnv): Map<string, string> {
-  const paths = env.OMPI_MCA_mca_base_param_files?.split(',') ?? [
-    ...(env.HOME ? [join(env.HOME, '.openmpi/mca-params.conf')] : []),
-    join(catalogue.configFolder, 'openmpi-mca-params.conf'),
-  ];
-  return new Map(paths.toReversed().flatMap((path) => valuesIn(catalogue, path)));
+  return new Map(
+    parameterFiles(catalogue.configFolder, env).flatMap((path) => valuesIn(catalogue, path)),
+  );
 }
 
 export function filesIn(folders: readonly string[]): string[] {
