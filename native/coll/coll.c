@@ -28,8 +28,9 @@ static hpcr_path wanted_algorithm(const hpcr_settings *settings) {
 /* A wrapper script can give ranks different settings, with which they would not meet, or
  * would disagree on the payload of a NaN. */
 static bool is_same_on_all(MPI_Comm comm, int value) {
-  int extremes[2] = {value, -value};
-  return hpcr_host.Allreduce(MPI_IN_PLACE, extremes, 2, MPI_INT, MPI_MAX, comm) == MPI_SUCCESS &&
+  const int own[2] = {value, -value};
+  int extremes[2];
+  return hpcr_host.Allreduce(own, extremes, 2, MPI_INT, MPI_MAX, comm) == MPI_SUCCESS &&
          extremes[0] == -extremes[1];
 }
 

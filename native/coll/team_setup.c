@@ -107,8 +107,9 @@ void hpcr_team_set_up(hpcr_team *team, bool oversubscribed) {
   const double quota = rank == 0 ? hpcr_cpu_quota("") : 0;
   found.crowded = oversubscribed || (quota > 0 && size > quota);
   sched_getaffinity(0, sizeof found.cores, &found.cores);
-  int status =
-      hpcr_host.Allreduce(MPI_IN_PLACE, &found, sizeof found, MPI_BYTE, MPI_BOR, team->comm);
+  /* Not in place, on which the HAN of Open MPI 4.1 crashes once it cuts a message. */
+  const findings own = found;
+  int status = hpcr_host.Allreduce(&own, &found, sizeof found, MPI_BYTE, MPI_BOR, team->comm);
   if (rank == 0 && invite.fd >= 0) close(invite.fd);
 
   if (status != MPI_SUCCESS || found.failed) {

@@ -16,6 +16,7 @@ static hpcr_entry *entry = &unread_entry;
 static hpcr_board *board;
 static bool board_was_named;
 static uint64_t mpi_begun_ns;
+static pid_t mpi_process;
 
 static void find_entry(void) {
   const long index = hpcr_env_integer(HPCR_ENTRY_VARIABLE, -1);
@@ -44,6 +45,11 @@ static void enter_phase(hpcr_phase phase) {
   hpcr_board_announce(board);
 }
 
+/* Peers can fail of this rank's going before its parent has seen it go. */
+static void note_exit(void) {
+  if (getpid() == mpi_process && entry->phase == HPCR_IN_MPI) entry->leaving_ns = hpcr_now_ns();
+}
+
 static void before_init(void) {
   find_entry();
   refuse_another_mpi();
@@ -60,6 +66,8 @@ static void after_init(void) {
   if (board && entry->world_size != board->ranks) _exit(1);
   hpcr_timer_init(board ? &entry->counters : NULL, threads == MPI_THREAD_MULTIPLE);
   enter_phase(HPCR_IN_MPI);
+  mpi_process = getpid();
+  atexit(note_exit);
   /* Starting is collective, so a rank without the library would leave the others waiting. */
   if (board ? hpcr_board_roll_call(board, entry) : !board_was_named) {
     snprintf(entry->simd, sizeof entry->simd, "%s", hpcr_coll_start());
@@ -94,6 +102,7 @@ static int init_thread(int *argc, char ***argv, int required, int *provided) {
 static int finalize(void) {
   if (entry->phase == HPCR_IN_MPI) entry->mpi_ns += hpcr_now_ns() - mpi_begun_ns;
   const int status = hpcr_host.Finalize();
+  entry->leaving_ns = 0;
   enter_phase(HPCR_FINALIZED);
   return status;
 }

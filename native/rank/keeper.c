@@ -137,7 +137,7 @@ static void take_signal(void) {
     launcher = 0;
     hpcr_roster_report(&roster, false);
     FILE *message = hpcr_message_begin("launcher");
-    fprintf(message, ",\"status\":%d", hpcr_shell_status(status));
+    fprintf(message, ",\"pid\":%d,\"status\":%d", (int)ended, hpcr_shell_status(status));
     hpcr_message_send(message);
   }
 }

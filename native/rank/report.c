@@ -43,6 +43,7 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   static const char *const phases[] = {"before_mpi", "in_init", "in_mpi", "finalized"};
   const uint64_t ended_ns = entry->ended_ns;
   const uint64_t aborted_ns = entry->aborted_ns;
+  const uint64_t leaving_ns = entry->leaving_ns;
   const int status = entry->wait_status;
   FILE *message = hpcr_message_begin("rank");
   hpcr_message_text(message, "phase", phases[entry->phase & 3], SIZE_MAX);
@@ -52,7 +53,8 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
                     entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns));
   if (ended_ns) {
     fprintf(message, ",\"end\":{\"ns\":%" PRIu64 ",\"code\":%d,\"signal\":%d}",
-            time_of_day(ended_ns), WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+            time_of_day(leaving_ns ? leaving_ns : ended_ns),
+            WIFEXITED(status) ? WEXITSTATUS(status) : 0,
             WIFSIGNALED(status) ? WTERMSIG(status) : 0);
   }
   if (aborted_ns) {

@@ -31,7 +31,8 @@ typedef struct {
   int world_size;
   int abort_code;
   _Atomic uint64_t aborted_ns;
-  _Atomic uint64_t mpi_ns; /* from MPI_Init to MPI_Finalize */
+  _Atomic uint64_t leaving_ns; /* when it called exit without MPI_Finalize */
+  _Atomic uint64_t mpi_ns;     /* from MPI_Init to MPI_Finalize */
   char simd[16];
 
   char refusal[768]; /* why either of them did not let the program run */

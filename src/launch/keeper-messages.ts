@@ -27,7 +27,7 @@ export type KeeperMessage =
   | ({ type: 'file' } & FileFacts)
   | ({ type: 'rank' } & RankEntry)
   | { type: 'clock'; ns: number }
-  | { type: 'launcher'; status: number }
+  | { type: 'launcher'; pid: number; status: number }
   | { type: 'done' }
   /** From the shell that found no keeper to start. */
   | { type: 'missing' }

@@ -15,10 +15,13 @@ export interface Outcome {
 export const TIMEOUT_STATUS = 124;
 export const REFUSAL_STATUS = 125;
 
-type Failure = Outcome & { ns: number; rank?: number };
+type Failure = Outcome & { ns: number; rank?: number; isPeerLoss?: boolean };
 
 /** A rank's end is noted when its parent gets to run, so closer ends than this can be out of order. */
 const TIE_NS = 100e6;
+/** Open MPI 5 ends a rank with MPI_ERR_UNKNOWN when its connection to a dying one closes. */
+const PEER_LOSS_STATUS = 14;
+const PEER_LOSS_LEAD_NS = 1e9;
 
 function signalName(signal: number): string {
   return (
@@ -48,6 +51,7 @@ function ownFailure({
     ...failure(status, `rank ${rank} ${what} on ${host}`, remedy),
     ns,
     rank,
+    isPeerLoss: phase === 'in_mpi' && !abort && status === PEER_LOSS_STATUS,
   });
   if (abort) {
     const remedy = "The program's own output should say why.";
@@ -139,14 +143,20 @@ function failureWithoutCulprit({ ranks, size, launcherStatus }: JobReport): Outc
     : failure(1, 'the MPI ended the job before all ranks had finished', undefined);
 }
 
+function timeOf({ ns, isPeerLoss }: Failure): number {
+  return ns + (isPeerLoss ? PEER_LOSS_LEAD_NS : 0);
+}
+
 function firstFailure(report: JobReport): Outcome | undefined {
   const failures = [...report.ranks.flatMap((rank) => ownFailure(rank) ?? []), ...hostLoss(report)];
-  const [first, ...later] = failures.toSorted((a, b) => a.ns - b.ns);
+  const [first, ...later] = failures.toSorted((a, b) => timeOf(a) - timeOf(b));
   if (!first) return undefined;
-  const tied = later.filter(({ ns, status }) => status === first.status && ns < first.ns + TIE_NS);
+  const tied = later.filter(
+    (other) => other.rank !== undefined && timeOf(other) < timeOf(first) + TIE_NS,
+  );
   if (tied.length === 0) return first;
   const ranks = `${tied.length > 1 ? 'ranks' : 'rank'} ${listed(tied.map(({ rank }) => String(rank)))}`;
-  return { ...first, message: `${first.message}, and ${ranks} alike at about the same time` };
+  return { ...first, message: `${first.message}, and ${ranks} failed at about the same time` };
 }
 
 export function diagnose(report: JobReport, isSlurm: boolean): Outcome {

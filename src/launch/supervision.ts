@@ -4,6 +4,7 @@ import type { JobReport, RankEntry } from './job-report.ts';
 import type { KeeperMessage } from './keeper-messages.ts';
 import type { Keeper, Keepers } from './keepers.ts';
 import { RollCall } from './roll-call.ts';
+import { removeSessionFolder } from './session-folder.ts';
 
 /** How long the launcher gets to act on a failure. */
 const PATIENCE_MS = 3000;
@@ -36,7 +37,7 @@ export class Supervision {
   readonly #entries = new Map<number, { entry: RankEntry; keeper: Keeper }>();
   readonly #rollCall: RollCall;
   readonly #clocks: ClockOffsets;
-  #launcherStatus: number | undefined;
+  #launcher: { pid: number; status: number } | undefined;
   #lost: JobReport['lost'];
   #watch: NodeJS.Timeout | undefined;
   #doomedAt: number | undefined;
@@ -58,11 +59,8 @@ export class Supervision {
   #hear(keeper: Keeper, message: KeeperMessage): void {
     if (message.type === 'rank') this.#hearRank(keeper, message);
     if (message.type === 'clock') this.#clocks.hear(keeper, message.ns);
-    if (message.type === 'launcher') this.#launcherStatus = message.status;
-    if (
-      (message.type === 'closed' || message.type === 'done') &&
-      this.#launcherStatus === undefined
-    ) {
+    if (message.type === 'launcher') this.#launcher = message;
+    if ((message.type === 'closed' || message.type === 'done') && !this.#launcher) {
       const reason = message.type === 'closed' ? message.reason : 'its keeper was told to end';
       this.#lost ??= { host: keeper.host, reason, ns: nowNs() };
       this.stop();
@@ -119,9 +117,10 @@ export class Supervision {
     this.#clocks.stop();
     // What a successful job left running, such as a daemon, it left on purpose.
     await this.#keepers.finish(
-      this.#launcherStatus !== 0 || this.#isStopped || this.#isDoomed(),
+      this.#launcher?.status !== 0 || this.#isStopped || this.#isDoomed(),
       isUrgent,
     );
+    if (this.#launcher && this.#isStopped) removeSessionFolder(this.#launcher.pid);
     const ranks = [...this.#entries.values()].map(({ entry, keeper }) => {
       const onOurClock = <Event extends { ns: number }>(
         event: Event | undefined,
@@ -135,7 +134,7 @@ export class Supervision {
     });
     return {
       size: this.#size,
-      launcherStatus: this.#launcherStatus ?? 1,
+      launcherStatus: this.#launcher?.status ?? 1,
       ranks: ranks.toSorted((a, b) => a.rank - b.rank),
       lost: this.#lost,
       stall: this.#stall,

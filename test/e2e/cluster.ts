@@ -1,8 +1,8 @@
 // The hosts of test/testbed/cluster.sh, for as long as a test file runs.
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, assert, beforeAll, vi } from 'vitest';
+import { afterAll, assert, beforeAll, beforeEach, vi } from 'vitest';
 import { findCommand, pathFolders } from '../../src/base/files.ts';
 import { HPCRUN, IS_ROOT, isRunning, outputMatching, ROOT, type Workspace } from './workspace.ts';
 
@@ -34,6 +34,11 @@ export class Cluster {
       });
       await outputMatching(testbed.stdout, /ready/);
       this.#residents = await this.processes();
+    });
+    // What one test leaves must not fail the next.
+    beforeEach(() => {
+      for (const file of this.#files())
+        rmSync(join(this.path, file), { recursive: true, force: true });
     });
     afterAll(async () => {
       testbed.stdin.end();
@@ -78,13 +83,18 @@ export class Cluster {
       });
   }
 
-  async leftovers() {
-    const files = HOSTS.flatMap((host) =>
-      ['shm', 'tmp'].flatMap((folder) =>
-        readdirSync(join(this.path, host, folder)).map((name) => `${host}/${folder}/${name}`),
-      ),
+  #files() {
+    return HOSTS.flatMap((host) => [`${host}/shm`, `${host}/tmp`]).flatMap((folder) =>
+      readdirSync(join(this.path, folder)).map((name) => `${folder}/${name}`),
     );
-    return [...(await this.processes()).filter((one) => !this.#residents.includes(one)), ...files];
+  }
+
+  async newProcesses() {
+    return (await this.processes()).filter((one) => !this.#residents.includes(one));
+  }
+
+  async leftovers() {
+    return [...(await this.newProcesses()), ...this.#files()];
   }
 
   /** Daemons that are not the job's own, such as Slurm's, take a moment to follow it. */

@@ -90,7 +90,7 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       '%s gives %i, names rank and host, and leaves nothing',
       async (how, status, message) => {
         const result = await run(`--hosts node1:1,node2:2,node3:1 ${program} ${how}`);
-        expect(result.stderr).toMatch(new RegExp(`hpcrun: ${message} on node2\\. \\w`));
+        expect(result.stderr).toMatch(new RegExp(`hpcrun: ${message} on node2.*\\. \\w`));
         expect(result.exitCode).toBe(status);
         expect((await work.stats()).counted_ranks).toBe(4);
         expect(await cluster.leftovers()).toEqual([]);
@@ -139,7 +139,7 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       );
       process.kill(Number.parseInt(keeper ?? '', 10), 'SIGKILL');
       expectRefusal(await job, 125, /lost node2 while the job ran/);
-      await cluster.expectSoonNothingLeft();
+      await expect.poll(() => cluster.newProcesses(), { timeout: 20_000 }).toEqual([]);
     });
 
     test('a remote rank without the library does not hang the others', async () => {

@@ -20,7 +20,7 @@ function outcome(launcherStatus: number, ...ranks: object[]) {
 }
 
 test('the earliest failure decides, whatever the launcher says', () => {
-  expect(outcome(7, ended(9, 4), ended(1, 0), ended(5, 3))).toMatchObject({
+  expect(outcome(7, ended(9e9, 4), ended(1, 0), ended(5, 3))).toMatchObject({
     status: 3,
     message: 'rank 2 exited with status 3 on a',
   });
@@ -55,8 +55,14 @@ test("a script's 139 is explained as the crash that it stands for", () => {
   expect(outcome(1, ended(1, 139)).remedy).toMatch(/stands for SIGSEGV.*-fsanitize/);
 });
 
-test('ranks that fail alike, too close to tell apart, are named too', () => {
+test('ranks that fail too close to tell apart are named too', () => {
   expect(outcome(1, ended(2e6, 0, 11), ended(1e6, 0, 11), ended(9e9, 0, 11)).message).toBe(
-    'rank 1 was killed by SIGSEGV on a, and rank 0 alike at about the same time',
+    'rank 1 was killed by SIGSEGV on a, and rank 0 failed at about the same time',
   );
+});
+
+test('a rank that Open MPI ended for losing its peer is no culprit, even if it went first', () => {
+  const victim = { ...ended(1e6, 14), phase: 'in_mpi' };
+  expect(outcome(14, victim, ended(4e6, 0, 11)).message).toBe('rank 1 was killed by SIGSEGV on a');
+  expect(outcome(14, victim, ended(9e9, 0, 11)).status).toBe(14);
 });
