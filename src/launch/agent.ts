@@ -1,32 +1,46 @@
 // The command that starts a process on another host: `AGENT HOST COMMAND`, like ssh.
-import { join, quote, split } from 'shlex';
+import { join, split } from 'shlex';
 import { Refusal } from '../base/errors.ts';
 import { findCommand } from '../base/files.ts';
 import { cachedFile } from '../toolchain/cache.ts';
 import type { CommandLine } from '../toolchain/tools.ts';
+import { givenParameters, givenValue } from './given-parameters.ts';
 import type { Host, Job } from './job.ts';
 
-/** A site may have told its MPI already. */
-function launchersAgent({ engine, settings }: Job): string | undefined {
-  const { env } = process;
-  if (engine.family === 'mpich') return env.HYDRA_LAUNCHER_EXEC && quote(env.HYDRA_LAUNCHER_EXEC);
-  const alternatives = [
-    settings['mca.plm_rsh_agent'],
-    settings['mca.plm_ssh_agent'],
-    env.OMPI_MCA_plm_rsh_agent,
-    env.PRTE_MCA_plm_ssh_agent,
-  ].find(Boolean);
-  return alternatives?.toString().split(':')[0];
+export const AGENT_PARAMETER = /^(plm_[rs]sh|orte_rsh|pls_rsh)_agent$/;
+
+/** A site may have told its MPI already. Open MPI takes the first of several that exists. */
+function launchersAgent(job: Job): string[] | undefined {
+  const { HYDRA_LAUNCHER_EXEC } = process.env;
+  if (job.engine.family === 'mpich') return HYDRA_LAUNCHER_EXEC ? [HYDRA_LAUNCHER_EXEC] : undefined;
+  const alternatives = givenValue(givenParameters(job), AGENT_PARAMETER)?.split(':').map(wordsOf);
+  return alternatives?.find(([name = '']) => findCommand(name)) ?? alternatives?.[0];
 }
 
-export function findAgent(job: Job): CommandLine {
-  const configured = String(job.settings['launch.agent']);
-  const [name = '', ...args] = split((configured === 'ssh' && launchersAgent(job)) || configured);
+function wordsOf(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
+
+export function hasOwnAgent(job: Job): boolean {
+  return job.settings['launch.agent'] !== 'ssh';
+}
+
+function findAgent(job: Job): CommandLine {
+  const [name = '', ...args] =
+    (hasOwnAgent(job) ? undefined : launchersAgent(job)) ??
+    split(String(job.settings['launch.agent']));
   const path = findCommand(name);
   if (path) return [path, ...args];
   throw new Refusal(
     `other hosts are reached with '${name}', which was not found; install it, or name another command with --agent`,
   );
+}
+
+/** With the options that Open MPI adds to its own calls. */
+export function agentForKeepers(job: Job): CommandLine {
+  const options =
+    job.engine.family === 'openmpi' && givenValue(givenParameters(job), /^plm_[rs]sh_args$/);
+  return [...findAgent(job), ...wordsOf(options || '')];
 }
 
 export function loginOptions({ user, port }: Host): string[] {

@@ -2,7 +2,7 @@
 import { join } from 'shlex';
 import { findCommand } from '../base/files.ts';
 import type { CommandLine } from '../toolchain/tools.ts';
-import { findAgent, loginOptions } from './agent.ts';
+import { agentForKeepers, loginOptions } from './agent.ts';
 import { inlineOrFile } from './dialects/dialect.ts';
 import type { Host, Job } from './job.ts';
 
@@ -44,7 +44,7 @@ export function remoteKeeperCommands(job: Job): KeeperCommand[] {
   const remote = job.layout.hosts.filter(({ isLocal }) => !isLocal);
   if (remote.length === 0) return [];
   if (job.layout.allocation) return [throughSlurm(job, remote)];
-  const agent = findAgent(job);
+  const agent = agentForKeepers(job);
   return remote.map((host) => ({
     command: [...agent, ...loginOptions(host), host.name, join(['exec', ...shellLine(job)])],
     hosts: [host],

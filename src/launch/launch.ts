@@ -8,6 +8,7 @@ import { rawVariables } from '../base/raw-text.ts';
 import { notice } from '../base/terminal.ts';
 import { formatSeconds, listed } from '../base/units.ts';
 import { IS_ROOT } from '../base/user.ts';
+import type { Variables } from './adjustments.ts';
 import { composeLaunch, type Launch, makeChoices } from './command-line.ts';
 import type { Job } from './job.ts';
 import type { JobReport } from './job-report.ts';
@@ -23,6 +24,8 @@ export interface Finished {
   report: JobReport;
   /** The path of what started the ranks. */
   launcher: string;
+  /** Open MPI's, as delivered: with the switches that they need, and absolute paths. */
+  parameters: Variables;
   startedAt: Date;
   seconds: number;
 }
@@ -86,7 +89,11 @@ function passSignalsOn(keepers: Keepers): () => void {
   };
 }
 
-async function supervise(job: Job, keepers: Keepers, launcher: Launch): Promise<Finished> {
+async function supervise(
+  job: Job,
+  keepers: Keepers,
+  launcher: Launch,
+): Promise<Omit<Finished, 'parameters'>> {
   const startedAt = new Date();
   const begun = performance.now();
   const { isSlurm = false, path } = launcher.dialect;
@@ -161,5 +168,5 @@ export async function launch(job: Job, { onLine, onStart }: Hooks = {}): Promise
   hasNotedRoot = true;
   const finished = supervise(job, keepers, launcher);
   onStart?.();
-  return finished;
+  return { ...(await finished), parameters: choices.parameters };
 }

@@ -1,4 +1,5 @@
 import { VERSION } from '../base/version.ts';
+import type { Variables } from '../launch/adjustments.ts';
 import type { Job } from '../launch/job.ts';
 import { countByHost } from '../launch/job-report.ts';
 import { type Finished, launch } from '../launch/launch.ts';
@@ -13,10 +14,14 @@ export interface Recorded extends Finished {
   common: CommonRecord;
 }
 
-/** OMPI_MCA_ variables are in force too. */
-function inheritedParameters({ engine, env }: Job): Settings {
-  const parameters = engine.family === 'openmpi' ? parametersIn({ ...process.env, ...env }) : [];
-  return Object.fromEntries(parameters.map(([name, value]) => [keyOf(name), value]));
+/** OMPI_MCA_ variables are in force too, and so are the switches that hpcrun turned on. */
+function settingsInForce({ engine, env, settings }: Job, delivered: Variables): Settings {
+  const parameters =
+    engine.family === 'openmpi' ? parametersIn({ ...process.env, ...env, ...delivered }) : [];
+  return {
+    ...settings,
+    ...Object.fromEntries(parameters.map(([name, value]) => [keyOf(name), value])),
+  };
 }
 
 /** Launches the job, and gathers what every kind of record holds. */
@@ -39,7 +44,7 @@ export async function launchRecorded(job: Job, onLine?: (line: string) => void):
     exit_code: finished.outcome.status,
     failure: finished.outcome.message ?? null,
     simd: finished.report.ranks[0]?.simd || null,
-    settings: { ...inheritedParameters(job), ...job.settings },
+    settings: settingsInForce(job, finished.parameters),
     mpi: { family, name, version, library },
     ...(await (context ?? describeContext())),
   };

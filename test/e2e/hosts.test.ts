@@ -323,6 +323,28 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       expect(result.stdout).toBe('12');
     });
 
+    test("name the agent and its options for hpcrun's own connections too", async () => {
+      work.write(
+        'site-agent',
+        `#!/bin/sh\n[ "$1 $2" = '-p 2222' ] && shift 2 && exec ${cluster.agent} "$@"\n`,
+      );
+      work.write('agent.conf', `plm_rsh_agent = absent : ${work.path}/site-agent\n`);
+      const line = [
+        HPCRUN,
+        'run',
+        '--mpi',
+        'openmpi',
+        '--mca',
+        'plm_rsh_args',
+        '-p 2222',
+        '--hosts',
+        'node2',
+        'hostname',
+      ];
+      const env = { OMPI_MCA_mca_base_param_files: join(work.path, 'agent.conf') };
+      expect((await cluster.on('node1', line, { env })).stdout).toBe('node2');
+    });
+
     test('choose HAN where it can run, and say where it cannot', async () => {
       const han = ['--set', 'han.priority=100', '--mca', 'coll_base_verbose', '10'];
       const chosen = await run(...han, '--hosts', 'node1:2,node2:2', 'behave.c');

@@ -179,6 +179,7 @@ describe("Open MPI's output on one host", () => {
     expect(stdout).toBe('1');
     expect((await work.stats()).settings).toMatchObject({
       'mca.coll_tuned_bcast_algorithm': '6',
+      'mca.coll_tuned_use_dynamic_rules': '1',
       'mca.coll_tuned_priority': '31',
     });
   });

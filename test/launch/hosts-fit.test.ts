@@ -121,3 +121,16 @@ test.each([
       .join(' '),
   ).toBe(names);
 });
+
+test("the user's own policies are heeded, or said to be overridden", () => {
+  const settings = { 'mca.hwloc_base_binding_policy': 'socket', 'mca.plm_rsh_no_tree_spawn': '0' };
+  const heeded = compose('ompi4', 2, { threads: 2, settings });
+  expect(heeded.line).not.toMatch(/--bind-to|--map-by/);
+  expect(heeded.set).not.toHaveProperty('OMPI_MCA_plm_rsh_no_tree_spawn');
+  expect(compose('ompi4', 2, { settings, bind: 'core' }).said).toMatch(
+    /binding_policy has no effect.*--bind/,
+  );
+  expect(compose('ompi4', 2, { settings: { 'mca.plm_rsh_agent': 'x' } }).said).toMatch(
+    /plm_rsh_agent has no effect/,
+  );
+});

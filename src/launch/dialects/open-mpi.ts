@@ -2,9 +2,9 @@ import { usableCpu } from '../../base/cpu.ts';
 import { notice } from '../../base/terminal.ts';
 import { IS_ROOT } from '../../base/user.ts';
 import { isOpenMpi5, prefixed, type Variables } from '../adjustments.ts';
-import { agentForLauncher } from '../agent.ts';
+import { AGENT_PARAMETER, agentForLauncher, hasOwnAgent } from '../agent.ts';
 import { isWide } from '../cores.ts';
-import { givenParameters } from '../given-parameters.ts';
+import { type Given, givenParameters, givenValue, noteOverridden } from '../given-parameters.ts';
 import { isAllLocal, type Job } from '../job.ts';
 import {
   type Dialect,
@@ -19,6 +19,23 @@ const NOT_FORWARDED = /^(OMPI_MCA_|PRTE_MCA_|PMIX_|SLURM|HOST(NAME)?$|_$|-)|[\s*
 
 /** Tags, time stamps and the like are added by the launcher, so the output must pass through it. */
 const RESHAPES_OUTPUT = /^(iof_|output$|(orte|prte)_(\w*output|xml|xterm))/;
+
+const BINDING_POLICY = /^(hwloc_(base|default)_binding_policy|bindto)$/;
+const MAPPING_POLICY = /^(rmaps_(base|default)_mapping_policy|mapby)$/;
+
+/** The user's own policies beat hpcrun's choice, unless they would bind ranks onto one another. */
+function heedingPolicies(plan: LaunchPlan, given: Given): LaunchPlan {
+  const { job, isCrowded } = plan;
+  if (job.placement === 'cyclic') noteOverridden(job, MAPPING_POLICY, '--placement is given');
+  if (job.bind || isCrowded) {
+    if (givenValue(given, BINDING_POLICY) !== plan.binding)
+      noteOverridden(job, BINDING_POLICY, job.bind ? '--bind is given' : 'ranks outnumber cores');
+    return plan;
+  }
+  const hasPolicy =
+    givenValue(given, BINDING_POLICY) ?? (isWide(plan) && givenValue(given, MAPPING_POLICY));
+  return hasPolicy ? { ...plan, binding: undefined } : plan;
+}
 
 /** Naming the slots keeps the job where it belongs, and hides any overload from Open MPI. */
 function hostFlags({ job, coresPerRank }: LaunchPlan): string[] {
@@ -69,7 +86,7 @@ function placementFlags(plan: LaunchPlan): string[] {
 }
 
 /** Daemons start from this host alone, which is known to reach all the others. */
-function agentVariables(job: Job): Variables {
+function agentVariables(job: Job, given: Given): Variables {
   const { layout } = job;
   if (layout.allocation) return {};
   const [prefix, component] = isOpenMpi5(job) ? ['PRTE_MCA_', 'ssh'] : ['OMPI_MCA_', 'rsh'];
@@ -77,7 +94,9 @@ function agentVariables(job: Job): Variables {
   const parameters: Variables = process.env.SLURM_JOBID ? { ras: '^slurm', plm: '^slurm' } : {};
   if (!isAllLocal(layout)) {
     parameters[`plm_${component}_agent`] = agentForLauncher(job);
-    parameters[`plm_${component}_no_tree_spawn`] = '1';
+    if (hasOwnAgent(job)) noteOverridden(job, AGENT_PARAMETER, 'launch.agent or --agent is set');
+    if (givenValue(given, /_no_tree_spawn$/) === undefined)
+      parameters[`plm_${component}_no_tree_spawn`] = '1';
   }
   return prefixed(prefix, parameters);
 }
@@ -101,13 +120,10 @@ export function openMpi(plan: LaunchPlan): Dialect {
       ...(job.oversubscribe || (plan.isCrowded && job.layout.allocation)
         ? ['--oversubscribe']
         : []),
-      ...placementFlags(plan),
+      ...placementFlags(heedingPolicies(plan, given)),
     ],
-    variables: agentVariables(job),
-    hoardsOutput: !(
-      'PRTE_MCA_output' in process.env ||
-      [...given.keys()].some((name) => RESHAPES_OUTPUT.test(name))
-    ),
+    variables: agentVariables(job, given),
+    hoardsOutput: givenValue(given, RESHAPES_OUTPUT) === undefined,
     forward: isAllLocal(job.layout)
       ? undefined
       : (names) => forward(names, given.get('mca_base_env_list')),
