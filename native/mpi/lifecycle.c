@@ -36,7 +36,11 @@ static void refuse_another_mpi(void) {
            "the program uses another MPI (%s) than the one it was launched with (%s). Choose its "
            "MPI with --mpi, or check LD_LIBRARY_PATH.",
            stranger, expected);
-  if (!board) fprintf(stderr, "hpcrun: %s\n", entry->refusal);
+  if (!board)
+    fprintf(stderr,
+            "hpcrun: the program and hpcrun's library are built for two MPIs (%s and %s). Name the "
+            "program's with --mpi.\n",
+            stranger, expected);
   _exit(1);
 }
 

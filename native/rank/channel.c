@@ -1,16 +1,18 @@
 #include "rank/channel.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/bits.h"
 
-enum { READ_BYTES = 65536, PIECE_BYTES = 900 };
+enum { READ_BYTES = 65536, SRUN_PIECE_BYTES = 900 };
 
 static int input_fd;
 static int output_fd;
 static const char *own_node;
+static size_t piece_bytes;
 
 static char *orders;
 static size_t orders_length;
@@ -28,7 +30,8 @@ static void *required(void *memory) {
 void hpcr_channel_open(int input, int output, const char *node) {
   input_fd = input;
   output_fd = output;
-  own_node = node;
+  own_node = node ? node : "-";
+  piece_bytes = node ? SRUN_PIECE_BYTES : INT_MAX;
 }
 
 bool hpcr_channel_receive(void) {
@@ -60,10 +63,10 @@ FILE *hpcr_message_begin(const char *type) {
 void hpcr_message_send(FILE *message) {
   fputc('}', message);
   fclose(message);
-  for (size_t sent = 0; sent < message_length; sent += PIECE_BYTES) {
+  for (size_t sent = 0; sent < message_length; sent += piece_bytes) {
     const size_t rest = message_length - sent;
-    dprintf(output_fd, "hpcr %.64s %c%.*s\n", own_node, rest > PIECE_BYTES ? '+' : '.',
-            (int)hpcr_min(rest, PIECE_BYTES), message_text + sent);
+    dprintf(output_fd, "hpcr %.64s %c%.*s\n", own_node, rest > piece_bytes ? '+' : '.',
+            (int)hpcr_min(rest, piece_bytes), message_text + sent);
   }
   free(message_text);
 }

@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/* `node` is NULL except under srun. */
 void hpcr_channel_open(int input, int output, const char *node);
 
 /* Reads what has arrived. False once hpcrun is gone. */

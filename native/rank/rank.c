@@ -73,7 +73,7 @@ static void set_preload(const char *library) {
 static void set_streams(long rank, const int streams[HPCR_STREAMS]) {
   for (int fd = 0; fd < HPCR_STREAMS; fd++) {
     if (streams[fd] < 0) continue;
-    /* Open MPI closes a rank's input once its output is closed, so we keep the launcher's end. */
+    /* Open MPI takes a closed output for a rank's end, so we keep the launcher's own. */
     if (fd != STDIN_FILENO) fcntl(fd, F_DUPFD_CLOEXEC, HPCR_STREAMS);
     dup2(streams[fd], fd);
     close(streams[fd]);
@@ -123,11 +123,16 @@ static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
   for (;;) {
     /* The death signal also comes when the launcher's thread that forked us ends. */
     if (getppid() != launcher) {
+      entry->is_orphaned = !entry->told_to_stop || entry->is_orphaned;
       entry->told_to_stop = true;
       kill(child, SIGKILL);
     }
-    const int number = sigwaitinfo(signals, NULL);
-    if (number == SIGTERM || number == SIGINT || number == SIGHUP) entry->told_to_stop = true;
+    siginfo_t details = {0};
+    const int number = sigwaitinfo(signals, &details);
+    /* A script's `kill 0` reaches us too. */
+    const bool is_own = details.si_pid > 0 && getpgid(details.si_pid) == getpgrp();
+    if (!is_own && (number == SIGTERM || number == SIGINT || number == SIGHUP))
+      entry->told_to_stop = true;
     if (number == SIGCHLD && waitpid(child, &status, WNOHANG) == child) return status;
   }
 }
@@ -179,5 +184,7 @@ int main(int argc, char **argv) {
   const pid_t program = start(argv + PROGRAM, &original);
   entry->program = program;
   note_end(wait_for(program, launcher, &all));
-  return hpcr_entry_status(entry);
+  /* After MPI_Finalize the others can finish, which most launchers would not let them. hpcrun
+   * tells. */
+  return entry->phase == HPCR_FINALIZED ? 0 : hpcr_entry_status(entry);
 }

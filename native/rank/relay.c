@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -13,35 +14,35 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/process.h"
 
-enum { BUFFER_BYTES = 65536, EVENTS_AT_ONCE = 64, LINE_PATIENCE_MS = 50 };
+enum { EVENTS_AT_ONCE = 64, LINE_PATIENCE_MS = 50 };
 /* More than a pipe or a terminal holds. What comes after that, a daemon wrote since the job's end.
  */
-static const size_t DRAINED_AFTER = (size_t)16 * BUFFER_BYTES;
+static const size_t DRAINED_AFTER = (size_t)16 * HPCR_RELAY_BYTES;
 
 typedef struct stream {
   struct stream *next;
   int source; /* -1 once closed */
   int target;
-  hpcr_process rank;
+  bool is_adopted;
   /* A line's beginning waits a moment for its end, so that no other rank's line lands inside it. */
   size_t held;
   uint64_t held_since_ns;
-  char text[BUFFER_BYTES];
+  char text[HPCR_RELAY_BYTES];
 } stream;
 
 static stream *_Atomic newest;
 static int sources = -1; /* an epoll set, in which NULL stands for `ending` */
 static int ending;
 static pthread_t thread;
+static atomic_bool is_drained;
+static atomic_int failure;
 
 static void close_stream(stream *own) {
-  if (own->source >= 0) close(own->source);
+  close(own->source);
   own->source = -1;
 }
 
-/* When the reader has gone or the disk is full, the rank's own writes fail too. */
 static void deliver(stream *own, size_t length) {
   for (size_t done = 0; done < length;) {
     const ssize_t written = write(own->target, own->text + done, length - done);
@@ -50,8 +51,8 @@ static void deliver(stream *own, size_t length) {
     } else if (errno == EAGAIN) {
       poll(&(struct pollfd){own->target, POLLOUT, 0}, 1, -1);
     } else {
-      if (errno == EPIPE && hpcr_process_remains(own->rank)) kill(-own->rank.pid, SIGPIPE);
-      close_stream(own);
+      if (own->target == STDOUT_FILENO && atomic_exchange(&failure, errno) == 0)
+        kill(getpid(), SIGURG);
       break;
     }
   }
@@ -63,7 +64,7 @@ static void deliver(stream *own, size_t length) {
 /* Returns how much there was to read. */
 static size_t carry(stream *own) {
   if (own->source < 0) return 0;
-  const ssize_t length = read(own->source, own->text + own->held, BUFFER_BYTES - own->held);
+  const ssize_t length = read(own->source, own->text + own->held, HPCR_RELAY_BYTES - own->held);
   if (length <= 0) {
     if (length < 0 && errno == EAGAIN) return 0;
     deliver(own, own->held);
@@ -73,7 +74,7 @@ static size_t carry(stream *own) {
   if (own->held == 0) own->held_since_ns = hpcr_now_ns();
   const char *line_end = memrchr(own->text + own->held, '\n', (size_t)length);
   own->held += (size_t)length;
-  if (line_end || own->held == BUFFER_BYTES)
+  if (line_end || own->held == HPCR_RELAY_BYTES)
     deliver(own, line_end ? (size_t)(line_end - own->text) + 1 : own->held);
   return (size_t)length;
 }
@@ -92,6 +93,10 @@ static bool release_overdue(void) {
 
 static void drain_streams(void) {
   for (stream *own = newest; own; own = own->next) {
+    while (own->is_adopted && own->source >= 0) {
+      poll(&(struct pollfd){own->source, POLLIN, 0}, 1, -1);
+      carry(own);
+    }
     for (size_t total = 0, length = 1; length > 0 && total < DRAINED_AFTER; total += length)
       length = carry(own);
     deliver(own, own->held);
@@ -106,6 +111,7 @@ static void *run(void *unused) {
     for (int i = 0; i < count; i++) {
       if (!events[i].data.ptr) {
         drain_streams();
+        is_drained = true;
         return unused;
       }
       carry(events[i].data.ptr);
@@ -138,29 +144,47 @@ static void open_terminal(int ends[2]) {
   tcsetattr(ends[1], TCSANOW, &modes);
 }
 
-int hpcr_relay_add(int target, pid_t rank) {
-  if (sources < 0 && !start()) return -1;
+static bool add_stream(int source, int target, bool is_adopted) {
+  stream *own = sources >= 0 || start() ? calloc(1, sizeof *own) : NULL;
+  if (!own) return false;
+  own->next = newest;
+  own->source = source;
+  own->target = target;
+  own->is_adopted = is_adopted;
+  if (fcntl(source, F_SETFL, O_NONBLOCK) != 0 || !watch(source, own)) {
+    free(own);
+    return false;
+  }
+  newest = own;
+  return true;
+}
+
+int hpcr_relay_add(int target, bool as_terminal) {
   int ends[2] = {-1, -1};
-  if (target == STDOUT_FILENO) open_terminal(ends);
+  if (as_terminal) open_terminal(ends);
   if (ends[1] < 0 && ends[0] >= 0) close(ends[0]);
   if (ends[1] < 0 && pipe2(ends, O_CLOEXEC) != 0) return -1;
-  stream *own = calloc(1, sizeof *own);
-  if (own) {
-    own->next = newest;
-    own->source = ends[0];
-    own->target = target;
-    own->rank = hpcr_process_of(rank);
-  }
-  if (own && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0 && watch(ends[0], own)) {
-    newest = own;
-    return ends[1];
-  }
-  free(own);
+  if (add_stream(ends[0], target, false)) return ends[1];
   close(ends[0]);
   close(ends[1]);
   return -1;
 }
 
-void hpcr_relay_drain(void) {
-  if (sources >= 0 && eventfd_write(ending, 1) == 0) pthread_join(thread, NULL);
+bool hpcr_relay_adopt(int source, int target) {
+  return fcntl(source, F_SETFD, FD_CLOEXEC) == 0 && add_stream(source, target, true);
+}
+
+int hpcr_relay_take_failure(void) {
+  static bool is_taken;
+  if (is_taken || !failure) return 0;
+  is_taken = true;
+  return failure;
+}
+
+void hpcr_relay_drain(void (*meanwhile)(void)) {
+  if (sources < 0 || eventfd_write(ending, 1) != 0) return;
+  const struct timespec pause = hpcr_duration(HPCR_MILLISECOND);
+  for (; meanwhile && !is_drained; nanosleep(&pause, NULL)) meanwhile();
+  pthread_join(thread, NULL);
+  if (meanwhile) meanwhile();
 }

@@ -1,17 +1,25 @@
-/* Carries the output of this host's ranks to the keeper's own stdout and stderr. Open MPI's
- * launcher takes output as fast as it comes and keeps what it cannot write, by the gigabyte; here a
- * rank waits for a slow reader. One thread does it, so that the keeper still takes orders
- * meanwhile. */
+/* Carries the output of a host's ranks, in whole lines. Open MPI's launcher takes output as fast as
+ * it comes and keeps what it cannot write, by the gigabyte; here a rank waits for a slow reader. A
+ * thread does it, so that the keeper still takes orders meanwhile. */
 #ifndef HPCR_RANK_RELAY_H
 #define HPCR_RANK_RELAY_H
 
-#include <sys/types.h>
+#include <stdbool.h>
 
-/* Returns what `rank` writes to in place of `target`, or -1. Stdout is a terminal, as under Open
- * MPI, so that programs flush each line. */
-int hpcr_relay_add(int target, pid_t rank);
+/* The most that is written at once. */
+enum { HPCR_RELAY_BYTES = 65536 };
 
-/* Returns once all that has been written so far is delivered. */
-void hpcr_relay_drain(void);
+/* Returns what a rank writes to in place of `target`, or -1. Programs flush each line to a
+ * terminal, which is what Open MPI gives them as stdout. */
+int hpcr_relay_add(int target, bool as_terminal);
+
+/* Carries `source` too, to its very end. */
+bool hpcr_relay_adopt(int source, int target);
+
+/* Why stdout could not be written, once; otherwise 0. SIGURG announces it. */
+int hpcr_relay_take_failure(void);
+
+/* Returns once all that has been written so far is delivered, and calls `meanwhile` until then. */
+void hpcr_relay_drain(void (*meanwhile)(void));
 
 #endif

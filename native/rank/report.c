@@ -51,6 +51,8 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
           (unsigned)entry->inits, entry->world_size, (uint64_t)entry->mpi_ns);
   hpcr_message_flag(message, "toldToStop",
                     entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns));
+  hpcr_message_flag(message, "isOrphaned",
+                    entry->is_orphaned && !(stopped_ns && ended_ns > stopped_ns));
   if (ended_ns) {
     fprintf(message, ",\"end\":{\"ns\":%" PRIu64 ",\"code\":%d,\"signal\":%d}",
             time_of_day(leaving_ns ? leaving_ns : ended_ns),

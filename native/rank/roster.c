@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "rank/door.h"
 #include "rank/relay.h"
 #include "rank/report.h"
 
@@ -17,11 +16,12 @@ bool hpcr_roster_create(hpcr_roster *roster, int ranks) {
   return roster->board != NULL;
 }
 
-static void welcome(hpcr_roster *roster, int connection, pid_t rank) {
-  hpcr_welcome offer = {
-      roster->board_fd, roster->count++, {roster->gives_input ? STDIN_FILENO : -1}};
-  for (int fd = STDOUT_FILENO; fd < HPCR_STREAMS; fd++)
-    offer.streams[fd] = roster->relays_output ? hpcr_relay_add(fd, rank) : -1;
+static void welcome(hpcr_roster *roster, int connection) {
+  hpcr_welcome offer = {roster->board_fd, roster->count++, {roster->streams[STDIN_FILENO], -1, -1}};
+  for (int fd = STDOUT_FILENO; fd < HPCR_STREAMS; fd++) {
+    if (roster->streams[fd] >= 0)
+      offer.streams[fd] = hpcr_relay_add(roster->streams[fd], fd == STDOUT_FILENO);
+  }
   hpcr_door_welcome(connection, offer);
   for (int fd = STDOUT_FILENO; fd < HPCR_STREAMS; fd++) {
     if (offer.streams[fd] >= 0) close(offer.streams[fd]);
@@ -37,7 +37,7 @@ void hpcr_roster_admit(hpcr_roster *roster, int door) {
   } else if (hpcr_board_reserve(roster->board_fd, roster->count)) {
     roster->arrivals[roster->count] = (hpcr_arrival){
         .rank = hpcr_process_of(pid), .daemon = hpcr_process_of(hpcr_process_parent(pid))};
-    welcome(roster, connection, pid);
+    welcome(roster, connection);
   }
   close(connection);
 }

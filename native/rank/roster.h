@@ -3,6 +3,7 @@
 #define HPCR_RANK_ROSTER_H
 
 #include "base/process.h"
+#include "rank/door.h"
 #include "stats/board.h"
 
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
   hpcr_board *board;
   int board_fd;
   int count;
-  bool gives_input; /* the keeper's stdin goes to rank 0 */
-  bool relays_output;
+  /* Where the ranks' stdin comes from, and their stdout and stderr go; -1 leaves it to the
+   * launcher. */
+  int streams[HPCR_STREAMS];
   hpcr_arrival *arrivals; /* in the order of the board's entries */
   uint64_t stopped_ns;    /* when the job began to be ended, or 0 */
 } hpcr_roster;

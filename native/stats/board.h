@@ -22,6 +22,7 @@ typedef struct {
   _Atomic bool is_signed;
   _Atomic pid_t program;
   _Atomic bool told_to_stop; /* the launcher signalled this rank before it ended */
+  _Atomic bool is_orphaned;  /* or died */
   int wait_status;
   _Atomic uint64_t ended_ns;
 

@@ -31,12 +31,17 @@ interface Problem {
   remedy: string;
 }
 
+const LEAST_CONNECT_SECONDS = 5;
 const SHARE_FILE =
   'Put it on a file system that all hosts share, or copy it to the same path there.';
 const SHARE_CACHE = 'Set HPCR_CACHE_DIR to a folder that all hosts share.';
 
+/** A short time limit shortens the wait too, though not below what a healthy host may need. */
 export function connectSeconds(job: Job): number {
-  return Math.min(Number(job.settings['launch.connect_timeout']), job.timeoutSeconds ?? Infinity);
+  return Math.min(
+    Number(job.settings['launch.connect_timeout']),
+    Math.max(job.timeoutSeconds ?? Infinity, LEAST_CONNECT_SECONDS),
+  );
 }
 
 /** Open MPI silently does without a rules file that a host lacks. */
@@ -82,7 +87,7 @@ function unreachable(job: Job, keeper: Keeper, loss: string | undefined): Proble
     const remedy = 'Use an agent that passes on its input: ssh without -n, or docker exec with -i.';
     return { host, text, detail: 'the connection closed at once', remedy };
   }
-  const silence = `no answer in ${formatSeconds(connectSeconds(job))} (launch.connect_timeout)`;
+  const silence = `no answer in ${formatSeconds(connectSeconds(job))} (${connectSeconds(job) === job.settings['launch.connect_timeout'] ? 'launch.connect_timeout' : 'under --timeout'})`;
   return {
     host,
     text,

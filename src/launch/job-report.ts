@@ -17,6 +17,8 @@ export interface RankEntry {
   /** How often it has entered MPI_Init: a script may run several programs in turn. */
   inits: number;
   toldToStop: boolean;
+  /** The launcher's process that started it died first. */
+  isOrphaned: boolean;
   worldSize: number;
   mpiNs: number;
   /** Missing if hpcr-rank was killed too. */
@@ -39,6 +41,8 @@ export interface JobReport {
   ranks: RankReport[];
   /** The first host whose keeper went while the job ran. */
   lost?: { host: string; reason: string; ns: number };
+  /** Set if the job's output could not be written. */
+  unwritable?: { reason: string; hasReaderGone: boolean };
   /** Set if the launcher stopped starting ranks; `hosts` are the remote ones that got none. */
   stall?: { hosts: string[]; seconds: number };
 }

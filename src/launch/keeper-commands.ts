@@ -33,6 +33,8 @@ function throughSlurm(job: Job, hosts: Host[]): KeeperCommand {
     '--cpu-bind=none',
     '--mpi=none',
     '--input=all',
+    '--output=all',
+    '--error=all',
     '--kill-on-bad-exit=0',
     '--wait=0',
     '--chdir=/',

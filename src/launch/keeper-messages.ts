@@ -28,6 +28,10 @@ export type KeeperMessage =
   | ({ type: 'rank' } & RankEntry)
   | { type: 'clock'; ns: number }
   | { type: 'launcher'; pid: number; status: number }
+  | { type: 'output'; fd: number; base64: string }
+  /** Asks for the next piece of input. */
+  | { type: 'more' }
+  | { type: 'unwritable'; reason: string; hasReaderGone: boolean }
   | { type: 'done' }
   /** From the shell that found no keeper to start. */
   | { type: 'missing' }

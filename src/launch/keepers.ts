@@ -6,7 +6,7 @@ import { hostname } from 'node:os';
 import { Duplex } from 'node:stream';
 import { Refusal } from '../base/errors.ts';
 import { interrupted } from '../base/interrupt.ts';
-import type { Job } from './job.ts';
+import { isAllLocal, type Job } from './job.ts';
 import { KeeperChannel } from './keeper-channel.ts';
 import type { KeeperCommand } from './keeper-commands.ts';
 import type { KeeperMessage } from './keeper-messages.ts';
@@ -34,6 +34,8 @@ export class Keepers {
   /** The launcher's parent. It is there even if this host runs no rank. */
   readonly local: Keeper;
   readonly all: Keeper[] = [];
+  /** Where other hosts' stdout and stderr go, for the local keeper to write. */
+  readonly inlets: Duplex[];
   readonly #channels = new Set<KeeperChannel>();
   readonly #listeners = new Set<Listener>();
 
@@ -41,10 +43,17 @@ export class Keepers {
     // Each leads a session of its own, out of reach of the terminal's signals.
     const child = spawn(job.native.keeper, ['local'], {
       detached: true,
-      stdio: [input, output, 'inherit', 'pipe'],
+      stdio: [
+        input,
+        output,
+        'inherit',
+        'pipe',
+        ...(isAllLocal(job.layout) ? [] : (['pipe', 'pipe'] as const)),
+      ],
     });
-    const line = child.stdio?.[3];
-    if (!(line instanceof Duplex)) throw new Refusal('cannot start the job: too many open files');
+    const [line, ...inlets] = (child.stdio ?? []).slice(3).filter((one) => one instanceof Duplex);
+    this.inlets = inlets.map((inlet) => inlet.on('error', () => {}).resume());
+    if (!line) throw new Refusal('cannot start the job: too many open files');
     const channel = new KeeperChannel(child, line, line, (_, message) =>
       this.#hear(this.local, message),
     );
@@ -60,9 +69,10 @@ export class Keepers {
   }
 
   #hear(keeper: Keeper, message: KeeperMessage): void {
-    if (keeper.state === 'done' || keeper.state === 'lost') return;
+    const isOver = keeper.state === 'done' || keeper.state === 'lost';
+    if (isOver && message.type !== 'unwritable') return;
     const isGone = message.type === 'closed' || message.type === 'missing';
-    keeper.state = isGone ? 'lost' : message.type === 'done' ? 'done' : 'running';
+    if (!isOver) keeper.state = isGone ? 'lost' : message.type === 'done' ? 'done' : 'running';
     for (const listener of this.#listeners) listener(keeper, message);
   }
 
@@ -120,6 +130,7 @@ export class Keepers {
     this.tellAll(`finish ${Number(clean)}`);
     const answering = this.all.filter(({ state }) => state === 'running');
     await this.waitFor(answering, () => false, [AbortSignal.timeout(FINISH_PATIENCE_MS)]);
+    for (const inlet of this.inlets) inlet.end();
     if (this.local.state === 'done' && !isUrgent) await this.local.channel.awaitClose(interrupted);
     const stuck = new Set(
       this.all.filter(({ state }) => state !== 'done').map(({ channel }) => channel),

@@ -1,8 +1,6 @@
 // The one way in which a job is started and supervised.
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
-import { isatty } from 'node:tty';
-import { readText } from '../base/files.ts';
 import { currentInterruption, FORWARDED_SIGNALS, interrupted } from '../base/interrupt.ts';
 import { rawVariables } from '../base/raw-text.ts';
 import { notice } from '../base/terminal.ts';
@@ -10,11 +8,13 @@ import { formatSeconds, listed } from '../base/units.ts';
 import { IS_ROOT } from '../base/user.ts';
 import type { Variables } from './adjustments.ts';
 import { composeLaunch, type Launch, makeChoices } from './command-line.ts';
+import { diagnose } from './diagnosis.ts';
 import type { Job } from './job.ts';
 import type { JobReport } from './job-report.ts';
 import { remoteKeeperCommands } from './keeper-commands.ts';
 import { Keepers, type LocalStreams } from './keepers.ts';
-import { diagnose, type Outcome, TIMEOUT_STATUS } from './outcome.ts';
+import { type Outcome, TIMEOUT_STATUS } from './outcome.ts';
+import { inputMode, Streams } from './streams.ts';
 import { Supervision } from './supervision.ts';
 import { surveyHosts } from './survey.ts';
 import { encodeArgument } from './words.ts';
@@ -41,19 +41,6 @@ const START_SECONDS_PER_HOST = 0.1;
 
 let hasNotedRoot = false;
 
-/** Reading a terminal from the background would stop hpcrun. */
-function isInForeground(): boolean {
-  const stat = readText('/proc/self/stat');
-  const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return group === foregroundGroup;
-}
-
-/** The launcher has a session of its own, and will not read a terminal from there. */
-function inputMode(): LocalStreams['input'] {
-  if (!isatty(0)) return 'inherit';
-  return isInForeground() ? 'pipe' : 'ignore';
-}
-
 function outcomeOf(job: Job, launcher: Launch, report: JobReport, timedOut: boolean): Outcome {
   const interruption = currentInterruption();
   if (interruption)
@@ -63,23 +50,20 @@ function outcomeOf(job: Job, launcher: Launch, report: JobReport, timedOut: bool
   return { kind: 'timeout', status: TIMEOUT_STATUS, message };
 }
 
-function launchOrders(job: Job, { dialect, set, unset, command }: Launch): string {
+function launchOrder({ set, unset, command }: Launch): string {
   const assignments = Object.entries({ ...rawVariables(), ...set }).map((pair) => pair.join('='));
-  return [
-    ...(dialect.mishandlesInput && job.layout.hosts[0]?.isLocal ? ['input'] : []),
-    ...(dialect.hoardsOutput ? ['output'] : []),
-    `launch ${[...assignments, ...unset, ...command].map(encodeArgument).join(' ')}`,
-  ].join('\n');
+  return `launch ${[...assignments, ...unset, ...command].map(encodeArgument).join(' ')}`;
 }
 
 /** Returns what ends the passing on. */
-function passSignalsOn(keepers: Keepers): () => void {
+function passSignalsOn(keepers: Keepers, streams: Streams): () => void {
   const tell = (signal: NodeJS.Signals): void =>
     keepers.tellAll(`signal ${constants.signals[signal]}`);
   const suspend = (): void => {
     tell('SIGSTOP');
     process.kill(process.pid, 'SIGSTOP');
     tell('SIGCONT');
+    streams.followForeground();
   };
   for (const signal of FORWARDED_SIGNALS) process.on(signal, tell);
   process.on('SIGTSTP', suspend);
@@ -93,6 +77,7 @@ async function supervise(
   job: Job,
   keepers: Keepers,
   launcher: Launch,
+  input: LocalStreams['input'],
 ): Promise<Omit<Finished, 'parameters'>> {
   const startedAt = new Date();
   const begun = performance.now();
@@ -106,9 +91,8 @@ async function supervise(
       remote,
       2 * Number(job.settings['launch.connect_timeout']) + remote.length * START_SECONDS_PER_HOST,
     );
-  keepers.local.channel.send(launchOrders(job, launcher));
-  const { stdin } = keepers.local.channel.process;
-  if (stdin) process.stdin.pipe(stdin).on('error', () => process.stdin.pause());
+  const streams = new Streams(job, launcher.dialect, keepers, input);
+  keepers.local.channel.send(launchOrder(launcher));
 
   let timedOut = false;
   const stop = (): void => supervision.stop();
@@ -119,7 +103,7 @@ async function supervise(
       stop();
     }, job.timeoutSeconds * 1000);
   interrupted.addEventListener('abort', stop);
-  const stopPassingOn = passSignalsOn(keepers);
+  const stopPassingOn = passSignalsOn(keepers, streams);
   try {
     await supervision.launcherEnded();
     clearTimeout(timeLimit);
@@ -140,7 +124,7 @@ async function supervise(
   } finally {
     interrupted.removeEventListener('abort', stop);
     stopPassingOn();
-    if (stdin) process.stdin.destroy();
+    streams.close();
   }
 }
 
@@ -148,10 +132,8 @@ export async function launch(job: Job, { onLine, onStart }: Hooks = {}): Promise
   const choices = await makeChoices(job);
   const remote = remoteKeeperCommands(job);
   interrupted.throwIfAborted();
-  const keepers = new Keepers(
-    job,
-    onLine ? { input: 'ignore', output: 'pipe' } : { input: inputMode(), output: 'inherit' },
-  );
+  const input = onLine ? 'ignore' : inputMode();
+  const keepers = new Keepers(job, { input, output: onLine ? 'pipe' : 'inherit' });
   const { stdout } = keepers.local.channel.process;
   if (onLine && stdout) createInterface({ input: stdout }).on('line', onLine);
   let launcher: Launch;
@@ -166,7 +148,7 @@ export async function launch(job: Job, { onLine, onStart }: Hooks = {}): Promise
   }
   if (IS_ROOT && !hasNotedRoot) notice('running as root');
   hasNotedRoot = true;
-  const finished = supervise(job, keepers, launcher);
+  const finished = supervise(job, keepers, launcher, input);
   onStart?.();
   return { ...(await finished), parameters: choices.parameters };
 }

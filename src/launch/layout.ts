@@ -93,6 +93,12 @@ function onAllocation(options: JobOptions, allocation: Allocation): Layout {
 
 function usableAllocation(): Allocation | undefined {
   const allocation = readAllocation(process.env);
+  if (allocation && allocation.copies > 1) {
+    notice(
+      `srun has started hpcrun ${allocation.copies} times, and each runs a job of its own on its host; for one job, call hpcrun without srun`,
+    );
+    return undefined;
+  }
   if (!allocation || findCommand('srun')) return allocation;
   notice(`srun is not on the PATH, so Slurm's allocation ${allocation.id} is not used`);
   return undefined;

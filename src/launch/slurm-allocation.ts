@@ -16,6 +16,8 @@ export interface Allocation {
   cpusPerTask: number | undefined;
   /** hpcrun itself runs under srun, as in `srun --pty bash`, whose step holds the CPUs. */
   isInsideStep: boolean;
+  /** How many copies of hpcrun that step has started. */
+  copies: number;
 }
 
 /** Slurm numbers the batch and interactive steps, which hold no CPUs, from the top of 32 bits. */
@@ -55,12 +57,14 @@ export function readAllocation(env: NodeJS.ProcessEnv): Allocation | undefined {
     const own = tasks[index] ?? Math.ceil((stated ?? 1) / names.length);
     return { name, tasks: own, cpus: cpus[index] ?? own * (cpusPerTask ?? 1) };
   });
+  const step = env.SLURM_STEP_ID ?? '';
+  const isInsideStep = /^\d+$/.test(step) && Number(step) <= LAST_ORDINARY_STEP;
   return {
     id,
     nodes,
     tasks: stated ?? nodes.reduce((sum, node) => sum + node.tasks, 0),
     cpusPerTask,
-    isInsideStep:
-      /^\d+$/.test(env.SLURM_STEP_ID ?? '') && Number(env.SLURM_STEP_ID) <= LAST_ORDINARY_STEP,
+    isInsideStep,
+    copies: (isInsideStep && positive(env.SLURM_STEP_NUM_TASKS)) || 1,
   };
 }

@@ -39,6 +39,7 @@ export class Supervision {
   readonly #clocks: ClockOffsets;
   #launcher: { pid: number; status: number } | undefined;
   #lost: JobReport['lost'];
+  #unwritable: JobReport['unwritable'];
   #watch: NodeJS.Timeout | undefined;
   #doomedAt: number | undefined;
   #isStopped = false;
@@ -60,9 +61,12 @@ export class Supervision {
     if (message.type === 'rank') this.#hearRank(keeper, message);
     if (message.type === 'clock') this.#clocks.hear(keeper, message.ns);
     if (message.type === 'launcher') this.#launcher = message;
-    if ((message.type === 'closed' || message.type === 'done') && !this.#launcher) {
-      const reason = message.type === 'closed' ? message.reason : 'its keeper was told to end';
-      this.#lost ??= { host: keeper.host, reason, ns: nowNs() };
+    if (message.type === 'unwritable') {
+      this.#unwritable = message;
+      if (!this.#launcher) this.stop();
+    }
+    if (message.type === 'closed' && !this.#launcher) {
+      this.#lost ??= { host: keeper.host, reason: message.reason, ns: nowNs() };
       this.stop();
     }
   }
@@ -95,15 +99,25 @@ export class Supervision {
 
   #checkDoom(): void {
     this.#doomedAt = this.#isDoomed() ? (this.#doomedAt ?? performance.now()) : undefined;
-    // Left to end by itself, the launcher delivers the ranks' last output.
-    if (performance.now() > (this.#doomedAt ?? Infinity) + PATIENCE_MS) this.stop(true);
+    if (performance.now() > (this.#doomedAt ?? Infinity) + PATIENCE_MS) this.#stopAfterFailure();
   }
 
-  /** The keepers see to it that the launcher ends within seconds. */
-  stop(signalsRanks = this.#signalsRanks): void {
+  #beginStop(signalsRanks: boolean): void {
     if (this.#isStopped) return;
     this.#isStopped = true;
     this.#keepers.tellAll(`stop ${Number(signalsRanks && this.#entries.size === this.#size)}`);
+  }
+
+  /** Left to end by itself, the launcher delivers the ranks' last output, however slow the reader. */
+  #stopAfterFailure(): void {
+    if (!this.#isStopped) this.#keepers.local.channel.send('patient 1');
+    this.#beginStop(true);
+  }
+
+  /** The keepers see to it that the launcher ends within seconds. */
+  stop(): void {
+    this.#keepers.local.channel.send('patient 0');
+    this.#beginStop(this.#signalsRanks);
   }
 
   launcherEnded(): Promise<void> {
@@ -115,9 +129,12 @@ export class Supervision {
     clearInterval(this.#watch);
     clearTimeout(this.#arrivalTimer);
     this.#clocks.stop();
+    const hasFailure = [...this.#entries.values()].some(
+      ({ entry: { end } }) => end?.code || end?.signal,
+    );
     // What a successful job left running, such as a daemon, it left on purpose.
     await this.#keepers.finish(
-      this.#launcher?.status !== 0 || this.#isStopped || this.#isDoomed(),
+      this.#launcher?.status !== 0 || this.#isStopped || this.#isDoomed() || hasFailure,
       isUrgent,
     );
     if (this.#launcher && this.#isStopped) removeSessionFolder(this.#launcher.pid);
@@ -137,6 +154,7 @@ export class Supervision {
       launcherStatus: this.#launcher?.status ?? 1,
       ranks: ranks.toSorted((a, b) => a.rank - b.rank),
       lost: this.#lost,
+      unwritable: this.#unwritable,
       stall: this.#stall,
     };
   }

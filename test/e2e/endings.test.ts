@@ -35,7 +35,14 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
   });
 
   test("ranks that exit 0, 3, 0 and 4 give the first failure's status", async () => {
-    expect((await start('-n', '4', '--oversubscribe', './behave', 'statuses')).exitCode).toBe(3);
+    const { exitCode, stdout } = await start('-n', '4', '--oversubscribe', './behave', 'statuses');
+    expect(stdout).toContain('rank 3 finished');
+    expect(exitCode).toBe(3);
+  });
+
+  test("a script's `kill 0` does not hide its status", async () => {
+    const script = work.write('tidy.sh', "#!/bin/sh\ntrap '' TERM\nkill 0\nsleep 0.5\nexit 5\n");
+    expect((await start('-n', '1', script)).stderr).toContain('rank 0 exited with status 5');
   });
 
   test("a fatal MPI error gives the MPI's status, not that of the ranks it stopped", async () => {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -84,6 +85,34 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       );
       const line = `${odd}|${odd}|${process.env.HOME}|${work.path}|: ${odd}|`;
       expect(stdout.split('\n').toSorted()).toEqual([`${line}0`, `${line}4`]);
+    });
+
+    test('gives a large input, whole, to a rank 0 on another host', async () => {
+      const input = Buffer.from(Array.from({ length: 3_000_000 }, (_, index) => index % 251));
+      const { stdout } = await run('--hosts node2 sh -c', ['sleep 0.5; sha256sum'], {
+        stdin: 'pipe',
+        input,
+      });
+      expect(stdout).toBe(`${createHash('sha256').update(input).digest('hex')}  -`);
+    });
+
+    test("a slow reader gets a failed job's last output", async () => {
+      const line = `"$0" run --mpi ${mpi} --agent ${cluster.agent} --hosts node2,node3 ${program} loud 2000 | (sleep 10; tail -n 99)`;
+      const { stdout, stderr } = await cluster.on('node1', ['sh', '-c', line, HPCRUN], {
+        env: base,
+      });
+      expect(stdout).toMatch(/^2000: /m);
+      expect(stderr).toContain('rank 1 exited with status 3');
+    });
+
+    test("names a host whose launcher's daemon died", async () => {
+      const job = run(`--hosts node1,node2 ${program} hang`);
+      await hanging(job);
+      const daemon = (await cluster.processes(['node2'])).find((one) =>
+        /orted|prted|hydra/.test(one),
+      );
+      process.kill(Number.parseInt(daemon ?? '', 10), 'SIGKILL');
+      expectRefusal(await job, 125, /launcher's process on node2 died/);
     });
 
     test.each(FAILURES)(
@@ -285,6 +314,14 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
         /fits no interface of node1, which has: lo, eth0, ib0/,
       );
     });
+  });
+
+  test("another host's output passes unchanged, and waits for its reader", async () => {
+    const job = `"$0" run --mpi openmpi --agent ${cluster.agent} --hosts node2 sh -c 'seq 5000000; ls reading >&2'`;
+    const line = `${job} | (sleep 3; touch reading; cksum)`;
+    const { stdout, stderr } = await cluster.on('node1', ['sh', '-c', line, HPCRUN]);
+    expect(stdout).toBe((await work.exec('sh', ['-c', 'seq 5000000 | cksum'])).stdout);
+    expect(stderr).toMatch(/^reading$/m);
   });
 
   test('a login that prints a banner does no harm', async () => {

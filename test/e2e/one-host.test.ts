@@ -147,6 +147,15 @@ describe("Open MPI's output on one host", () => {
   const run = (...args: string[]) =>
     work.succeed(['run', '--mpi', 'openmpi', '--oversubscribe', ...args]);
 
+  test('is not lost silently on a full disk', async () => {
+    const result = await work.exec('sh', [
+      '-c',
+      '"$0" run --mpi openmpi -n 1 echo hi >/dev/full',
+      HPCRUN,
+    ]);
+    expectRefusal(result, 125, /cannot write the job's output: No space left/);
+  });
+
   test('keeps the lines of busy ranks whole', async () => {
     const { stdout } = await run('-n', '3', 'seq', '-f', 'line %06g of a rank', '50000');
     expect(stdout.split('\n').filter((line) => /^line \d{6} of a rank$/.test(line))).toHaveLength(

@@ -10,6 +10,7 @@ import {
   hostsIn,
   isRunning,
   MPIS,
+  outputMatching,
   placesIn,
   ROOT,
   Workspace,
@@ -136,6 +137,33 @@ describe.skipIf(obstacle)(`Slurm${obstacle}`, () => {
       process.kill(Number(hpcrun), 'SIGINT');
       expect((await job).exitCode).toBe(130);
       expect(pids.filter(isRunning)).toEqual([]);
+    });
+
+    test("leaves Slurm's own SIGTERM to the ranks", async () => {
+      const script = work.write(
+        'save.sh',
+        "#!/bin/sh\ntrap 'sleep 4; echo saved; exit 0' TERM\necho job $SLURM_JOB_ID\nsleep 60 &\nwait\n",
+      );
+      const job = run(`-n 2 ${script}`);
+      const [, id] = /job (\d+)/.exec(await outputMatching(job.stdout, /(job \d+\n){2}/)) ?? [];
+      await cluster.on('node3', ['scancel', '--signal=TERM', id]);
+      expect(await job).toMatchObject({
+        exitCode: 0,
+        stdout: expect.stringMatching(/saved\nsaved$/),
+      });
+    });
+
+    test('says so when srun has started it several times', async () => {
+      const { stderr } = await cluster.on('node3', [
+        'srun',
+        '-N2',
+        '-n2',
+        HPCRUN,
+        'run',
+        '--dry-run',
+        'true',
+      ]);
+      expect(stderr).toContain('srun has started hpcrun 2 times');
     });
 
     test('runs from inside a step', async () => {

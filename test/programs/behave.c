@@ -76,6 +76,9 @@ static void spawn(const char *program) {
 }
 
 static void misbehave(const char *mode, int number) {
+  for (int line = 1; !strcmp(mode, "loud") && line <= number; line++)
+    printf("%d: %050d\n", line, 0);
+  if (!strcmp(mode, "loud")) exit(3);
   if (!strcmp(mode, "exit")) exit(number);
   if (!strcmp(mode, "signal")) raise(number);
   if (!strcmp(mode, "abort")) MPI_Abort(MPI_COMM_WORLD, number);
@@ -113,5 +116,6 @@ int main(int argc, char **argv) {
 
   if (strcmp(mode, "statuses") != 0) return 0;
   if (rank == 3) sleep(2);
+  if (rank == 3) puts("rank 3 finished");
   return rank == 1 ? 3 : rank == 3 ? 4 : 0;
 }

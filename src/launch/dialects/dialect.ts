@@ -19,9 +19,7 @@ export interface Dialect {
   variables: Variables;
   /** Flags by which the named variables reach other hosts, unless all do anyway. */
   forward?(names: readonly string[]): string[];
-  /** Where rank 0 is local, its input can go around a launcher that mishandles it. */
-  mishandlesInput?: boolean;
-  /** The output of local ranks can go around a launcher that would hoard it. */
+  /** The launcher keeps in memory what it cannot write, so the keepers carry the output. */
   hoardsOutput?: boolean;
   /** SIGTERM makes the launcher kill the ranks outright, and its daemons are not the job's. */
   isSlurm?: boolean;

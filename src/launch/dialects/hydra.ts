@@ -42,6 +42,5 @@ export function hydra(plan: LaunchPlan): Dialect {
       ...(binding ? ['-bind-to', isWide(plan) ? `${binding}:${coresPerRank}` : binding] : []),
     ],
     variables: {},
-    mishandlesInput: true,
   };
 }

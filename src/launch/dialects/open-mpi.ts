@@ -14,8 +14,8 @@ import {
   listFile,
 } from './dialect.ts';
 
-/** Open MPI forwards its own variables, and the others differ from host to host. */
-const NOT_FORWARDED = /^(OMPI_MCA_|PRTE_MCA_|PMIX_|SLURM|HOST(NAME)?$|_$|-)|[\s*?]/;
+/** Open MPI forwards its own variables, and cannot name the others or leaves them to each host. */
+const NOT_FORWARDED = /^(OMPI_MCA_|PRTE_MCA_|PMIX_|HOSTNAME$|_$|-)|[\s*?]/;
 
 /** Tags, time stamps and the like are added by the launcher, so the output must pass through it. */
 const RESHAPES_OUTPUT = /^(iof_|output$|(orte|prte)_(\w*output|xml|xterm))/;
@@ -126,6 +126,10 @@ export function openMpi(plan: LaunchPlan): Dialect {
     hoardsOutput: givenValue(given, RESHAPES_OUTPUT) === undefined,
     forward: isAllLocal(job.layout)
       ? undefined
-      : (names) => forward(names, given.get('mca_base_env_list')),
+      : (names) =>
+          forward(
+            names.filter((name) => !(job.layout.allocation && name.startsWith('SLURM'))),
+            given.get('mca_base_env_list'),
+          ),
   };
 }

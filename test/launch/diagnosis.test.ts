@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diagnose } from '../../src/launch/outcome.ts';
+import { diagnose } from '../../src/launch/diagnosis.ts';
 
 const ended = (ns: number, code: number, signal = 0) => ({ end: { ns, code, signal } });
 
@@ -9,6 +9,7 @@ function outcome(launcherStatus: number, ...ranks: object[]) {
     inits: 1,
     phase: 'finalized' as const,
     toldToStop: false,
+    isOrphaned: false,
     worldSize: ranks.length,
     mpiNs: 0,
     simd: '',
