@@ -1,7 +1,7 @@
 // Open MPI's parameters for one launch.
 import { notice } from '../base/terminal.ts';
 import { shortened } from '../base/units.ts';
-import { belongsToRuntime, type Catalogue } from '../settings/mca/catalogue.ts';
+import { belongsToRuntime, type Catalogue, onlyLauncherReads } from '../settings/mca/catalogue.ts';
 import { keyOf, parameterOf } from '../settings/mca/keys.ts';
 import { makePlan } from '../settings/mca/plan.ts';
 import { parametersIn } from '../settings/mca/surroundings.ts';
@@ -24,6 +24,8 @@ export interface MpiParameters {
   ranks: Record<string, string>;
   /** Those of PRRTE, Open MPI 5's launcher. */
   runtime: Record<string, string>;
+  /** The names, from both, that do nothing in the environment of a rank. */
+  launcherOnly: string[];
 }
 
 const FORCED_ALLREDUCE = 'coll_tuned_allreduce_algorithm';
@@ -62,11 +64,11 @@ export async function planParameters(request: ParameterRequest): Promise<MpiPara
     const keys = settings.map(([name]) => shortened(keyOf(name)));
     const fact = keys.length === 1 ? 'is for Open MPI and has' : 'are for Open MPI and have';
     if (keys.length > 0) notice(`${keys.join(', ')} ${fact} no effect with ${describeMpi(mpi)}`);
-    return { ranks: {}, runtime: {} };
+    return { ranks: {}, runtime: {}, launcherOnly: [] };
   }
   const variables = parametersIn(env);
   const catalogue = settings.length + variables.length > 0 ? await catalogueIfAny(mpi) : undefined;
-  if (!catalogue) return { ranks: Object.fromEntries(settings), runtime: {} };
+  if (!catalogue) return { ranks: Object.fromEntries(settings), runtime: {}, launcherOnly: [] };
 
   const { parameters, notices } = makePlan(catalogue, { settings, variables, env, ranksPerHost });
   for (const message of notices) notice(message);
@@ -78,5 +80,6 @@ export async function planParameters(request: ParameterRequest): Promise<MpiPara
   return {
     ranks: Object.fromEntries([...parameters].filter((entry) => !isRuntime(entry))),
     runtime: Object.fromEntries([...parameters].filter(isRuntime)),
+    launcherOnly: [...parameters.keys()].filter((name) => onlyLauncherReads(catalogue, name)),
   };
 }

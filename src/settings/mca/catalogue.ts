@@ -44,6 +44,10 @@ const OMPI_FRAMEWORK =
 
 const RUNTIME_NAME = /^(bindto|mapby|rankby|hwloc_default|iof|odls|plm|prte|ras|rmaps)(_|$)/;
 
+/** Open MPI 4's ranks read a few of ORTE's names too, such as oob_* and the session folders. */
+const LAUNCHER_NAME_4 =
+  /^(hwloc_base(?!_mem_)|iof|odls|orte(?!_base_help|_debug$|\w*_(tmp|session_)dir)|plm|ras|regx|rmaps|routed|rtc)(_|$)/;
+
 export function isVersion5(catalogue: Catalogue): boolean {
   return Number.parseInt(catalogue.version, 10) >= 5;
 }
@@ -81,6 +85,10 @@ export function belongsToRuntime(catalogue: Catalogue, name: string): boolean {
   const parameter = lookUp(catalogue, name);
   if (parameter) return parameter.runtime === true;
   return isVersion5(catalogue) && RUNTIME_NAME.test(name);
+}
+
+export function onlyLauncherReads(catalogue: Catalogue, name: string): boolean {
+  return isVersion5(catalogue) ? belongsToRuntime(catalogue, name) : LAUNCHER_NAME_4.test(name);
 }
 
 /** Adds the components among these file names. */

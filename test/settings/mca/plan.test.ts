@@ -26,8 +26,15 @@ test('good settings are delivered in silence', async () => {
   expect(await plan({ simd: 'auto', 'han.priority': '100', 'mca.btl': 'self,tcp' })).toEqual({
     ranks: { coll_han_priority: '100', btl: 'self,tcp' },
     runtime: {},
+    launcherOnly: [],
     said: '',
   });
+});
+
+test("the launcher's own parameters are told apart", async () => {
+  const names = 'plm_rsh_no_tree_spawn orte_tag_output orte_base_help_aggregate btl_tcp_links';
+  const settings = Object.fromEntries(names.split(' ').map((name) => [`mca.${name}`, '1']));
+  expect((await plan(settings)).launcherOnly).toEqual(['plm_rsh_no_tree_spawn', 'orte_tag_output']);
 });
 
 test('every bad setting is refused at once', async () => {
@@ -98,7 +105,12 @@ test("without parameters, or with a launcher's own, the installation is not aske
     OMPI_MCA_orte_hnp_uri: 'x',
     OMPI_MCA_ess: '^singleton',
   };
-  expect(await plan({ simd: 'auto' }, env, { mpi })).toEqual({ ranks: {}, runtime: {}, said: '' });
+  expect(await plan({ simd: 'auto' }, env, { mpi })).toEqual({
+    ranks: {},
+    runtime: {},
+    launcherOnly: [],
+    said: '',
+  });
   const unchecked = await plan({ 'han.priority': '5' }, {}, { mpi });
   expect(unchecked.ranks).toEqual({ coll_han_priority: '5' });
   expect(unchecked.said).toMatch(/no ompi_info.*unchecked/);
@@ -110,6 +122,7 @@ test('MPICH gets none of them', async () => {
   expect(await plan({ 'han.priority': 'high', 'mca.btl': 'tcp' }, env, { mpi })).toEqual({
     ranks: {},
     runtime: {},
+    launcherOnly: [],
     said: 'han.priority, mca.btl are for Open MPI and have no effect with MPICH 4.0.2',
   });
   expect((await plan({}, env, { mpi })).said).toBe('');
