@@ -8,7 +8,7 @@ import { ChosenMpi } from '../measure/config-check-mpi.ts';
 import { renderChecked, renderSettings } from '../report/config.ts';
 import { gatherAssignments, settingsInForce } from '../settings/resolve.ts';
 import { print } from './output.ts';
-import type { SettingFlags } from './setting-flags.ts';
+import { type SettingFlags, splitAtEquals } from './setting-flags.ts';
 
 export interface ConfigFlags extends SettingFlags {
   mpi?: string;
@@ -54,7 +54,11 @@ export async function get(name: string, flags: ConfigFlags): Promise<void> {
   printLines([await valueInForce(name, new ChosenMpi(flags.mpi))]);
 }
 
-export function set(name: string, text: string, flags: ConfigFlags): Promise<void> {
+export function set(word: string, value: string | undefined, flags: ConfigFlags): Promise<void> {
+  const [name, text] =
+    value === undefined
+      ? splitAtEquals(word, 'config set takes KEY VALUE or KEY=VALUE')
+      : [word, value];
   return changeSetting(name, text, flags.user ? 'user' : 'project', new ChosenMpi(flags.mpi));
 }
 

@@ -30,14 +30,14 @@ export function addConfig(program: Command): void {
     .addOption(mpiOption())
     .action(async (name: string, flags: ConfigFlags) => (await actions()).get(name, flags));
   config
-    .command('set <key> <value>')
+    .command('set <key> [value]')
     .description('check a value, and write it to the nearest hpcrun.toml')
     .addOption(userOption())
     .addOption(mpiOption())
     // A value may begin with a dash.
     .allowUnknownOption()
     .addHelpText('after', settingsHelp)
-    .action(async (name: string, text: string, flags: ConfigFlags) =>
+    .action(async (name: string, text: string | undefined, flags: ConfigFlags) =>
       (await actions()).set(name, text, flags),
     );
   config

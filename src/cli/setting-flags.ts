@@ -15,7 +15,7 @@ export function collect(value: string, earlier: string[] | undefined): string[] 
   return [...(earlier ?? []), value];
 }
 
-function splitAtEquals(word: string, usage: string): [string, string] {
+export function splitAtEquals(word: string, usage: string): [string, string] {
   const equals = word.indexOf('=');
   if (equals < 0) throw new Refusal(`${usage}, not '${shortened(word)}'`);
   return [word.slice(0, equals), word.slice(equals + 1)];

@@ -5,6 +5,7 @@ import { guessRulesKind } from '../settings/rules/check.ts';
 export const FILE_KINDS = ['toml', 'hostfile', 'mca-params', 'han', 'tuned'] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
+type Vote = FileKind | undefined;
 type Clues = readonly (readonly [FileKind, RegExp])[];
 
 const SURE_NAMES: Clues = [
@@ -25,7 +26,7 @@ const LIKELY_NAMES: Clues = [
 const LINES: Clues = [
   ['toml', /^\[|^"?(\w+\.[\w.]+|simd|format)"?\s*=/i],
   ['mca-params', /^\w+\s*=|^--?(mca|x)\s/],
-  ['hostfile', /^\^?[\w.@-]+(\s*:\s*\w+|\s+[\w-]+\s*=|$)/],
+  ['hostfile', /^(?!\d+\.\d+(\s|$))\^?[\w.@,[\]-]+(\s*:\s*\w+|\s+[\w-]+\s*=|\s+\d+$|$)/],
 ];
 
 const MOST_VOTES = 200;
@@ -35,8 +36,8 @@ function kindBy(clues: Clues, text: string): FileKind | undefined {
   return clues.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
-function kindByLines(text: string): FileKind | undefined {
-  const votes: (FileKind | undefined)[] = [];
+function votesIn(text: string): Vote[] {
+  const votes: Vote[] = [];
   for (const [line] of text.matchAll(/\S.*/g)) {
     const content = line
       .slice(0, LINE_START)
@@ -44,6 +45,10 @@ function kindByLines(text: string): FileKind | undefined {
       .trim();
     if (content && votes.push(kindBy(LINES, content)) === MOST_VOTES) break;
   }
+  return votes;
+}
+
+function winnerOf(votes: readonly Vote[]): FileKind | undefined {
   const count = (kind: FileKind): number => votes.filter((vote) => vote === kind).length;
   // Under a table, the lines of a TOML file look like parameters.
   if (count('toml') > 0 && 2 * (count('toml') + count('mca-params')) > votes.length) return 'toml';
@@ -52,10 +57,15 @@ function kindByLines(text: string): FileKind | undefined {
 
 export function guessKind(path: string, text: string): FileKind | undefined {
   const name = basename(path).toLowerCase();
+  const likely = kindBy(LIKELY_NAMES, name);
+  const votes = votesIn(text);
+  // Hosts whose names are numbers look like the counts of a rules file.
+  const isUnanimous = votes.every((vote) => vote === likely);
   return (
     kindBy(SURE_NAMES, name) ??
+    (isUnanimous ? likely : undefined) ??
     guessRulesKind(text) ??
-    kindByLines(text) ??
-    kindBy(LIKELY_NAMES, name)
+    winnerOf(votes) ??
+    likely
   );
 }

@@ -1,13 +1,12 @@
 // The settings that environment variables make.
-import leven from 'leven';
+import { nearest } from '../base/choices.ts';
 import { shortened } from '../base/units.ts';
 import type { Assignment } from './assignment.ts';
-import { canonicalKey, isKey } from './key-names.ts';
+import { canonicalKey, isKey, keyEndingIn } from './key-names.ts';
 import { keyOf } from './mca/keys.ts';
 import { SETTINGS, variableOf } from './registry.ts';
 
 const INTERNAL = /^HPCR_(BOARD|JOB|EXPORT_|(MPI_LIBRARY|OVERSUBSCRIBED|CACHE_DIR|DEBUG|CA_CERTS)$)/;
-const FARTHEST_SLIP = 3;
 
 function keyOfVariable(variable: string): string | undefined {
   const [, table, name] = /^HPCR_(HAN|MCA)_(.*)$/.exec(variable) ?? [];
@@ -44,13 +43,9 @@ function adviceFor(variable: string): string {
     'HPCR_CACHE_DIR',
     'HPCR_DEBUG',
   ];
-  const name = shortened(variable).toUpperCase();
-  const distance = (other: string): number =>
-    other.endsWith(name.slice('HPCR'.length)) ? 0 : leven(name, other);
-  const [nearest = ''] = known.toSorted((a, b) => distance(a) - distance(b));
-  return distance(nearest) <= FARTHEST_SLIP
-    ? `Did you mean ${nearest}?`
-    : '`hpcrun config list` shows the settings.';
+  const key = keyEndingIn(variable.slice('HPCR_'.length).toLowerCase());
+  const meant = key ? variableOf(key) : nearest(variable, known);
+  return meant ? `Did you mean ${meant}?` : '`hpcrun config list` shows the settings.';
 }
 
 /** Variables that have hpcrun's prefix and set nothing. */

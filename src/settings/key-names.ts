@@ -1,5 +1,5 @@
 // Which keys exist: the registry's, and one for each of Open MPI's parameters.
-import { unknownChoice } from '../base/choices.ts';
+import { didYouMean, nearest, unknownChoice } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { shortened } from '../base/units.ts';
 import { keyOf, parameterOf } from './mca/keys.ts';
@@ -10,6 +10,10 @@ const PARAMETER_KEY = /^(han|mca)\.\w{1,150}$/;
 
 /** All of a key, but for the name of a network interface at its end. */
 const CASE_BLIND = /^mca\.btl_tcp_(bandwidth|latency)_|^.*/is;
+
+/** How the names of Open MPI's better known parameters start. */
+const BARE_PARAMETER =
+  /^((btl|coll|io|mtl|oob|osc|plm|pml|ras|rmaps|routed)(_\w+)?|(hwloc|mpi|opal|orte|prte)_\w+)$/;
 
 /** In lower case, with `mca.coll_han_x` as `han.x`. */
 export function canonicalKey(text: string): string {
@@ -26,23 +30,29 @@ export function namesFile(key: string): boolean {
   return PARAMETER_KEY.test(key) && key.endsWith('_filename');
 }
 
-/** For slips that are more than a letter or two: a missing table, or `_` for `.`. */
-function likelyKey(key: string): string | undefined {
+/** The registry's key that `flat` spells with `_` for `.`, perhaps without its tables. */
+export function keyEndingIn(flat: string): string | undefined {
+  return SETTINGS.find(({ key }) =>
+    key.split('.').some((_, index, parts) => parts.slice(index).join('_') === flat),
+  )?.key;
+}
+
+function likelyKey(key: string, known: readonly string[]): string | undefined {
   const flat = key.replace(/[.-]/g, '_');
-  const own = SETTINGS.find((setting) =>
-    `_${setting.key.replaceAll('.', '_')}`.endsWith(`_${flat}`),
-  );
-  if (own) return own.key;
   const meant = canonicalKey(flat.replace(/^(han|mca)_/, '$1.').replace(/^coll_han_/, 'han.'));
-  return isKey(meant) ? meant : undefined;
+  return (
+    keyEndingIn(flat) ??
+    (isKey(meant) ? meant : nearest(key, known)) ??
+    (BARE_PARAMETER.test(key) && isKey(`mca.${key}`) ? `mca.${key}` : undefined)
+  );
 }
 
 export function requireKey(text: string): string {
   const key = canonicalKey(text);
   if (isKey(key)) return key;
   const shown = shortened(text);
-  const likely = likelyKey(key);
-  if (likely) throw new Refusal(`unknown setting '${shown}'. Did you mean '${likely}'?`);
-  const keys = SETTINGS.map((setting) => setting.key);
-  throw unknownChoice('setting', shown, [...keys, 'han.priority', 'han.NAME', 'mca.NAME']);
+  const known = [...SETTINGS.map((setting) => setting.key), 'han.priority'];
+  const likely = likelyKey(key, known);
+  if (likely) throw new Refusal(`unknown setting '${shown}'.${didYouMean(likely)}`);
+  throw unknownChoice('setting', shown, [...known, 'han.NAME', 'mca.NAME']);
 }

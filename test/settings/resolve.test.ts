@@ -2,11 +2,13 @@ import { expect, test } from 'vitest';
 import { cpuInfoField } from '../../src/base/cpu.ts';
 import { parseValue } from '../../src/settings/assignment.ts';
 import { environmentAssignments, strayVariables } from '../../src/settings/environment.ts';
+import { requireKey } from '../../src/settings/key-names.ts';
 import {
   changedSettings,
   resolveSettings,
   settingsAsEnvironment,
 } from '../../src/settings/resolve.ts';
+import { parseConfig } from '../../src/settings/toml/read.ts';
 
 const fromEnvironment = (env) => resolveSettings(environmentAssignments(env));
 
@@ -76,5 +78,27 @@ test.skipIf(cpuInfoField('flags')?.includes('avx512bw'))(
   'kernels that the processor lacks are refused',
   () => {
     expect(() => parseValue('simd', 'avx512')).toThrow(/processor lacks/);
+  },
+);
+
+test.each([
+  ['btl', /mean 'mca.btl'/],
+  ['coll_tuned_priority', /mean 'mca.coll_tuned_priority'/],
+  ['coll_priorty', /mean 'coll.priority'/],
+  ['mpi', /'mpi'\. Choose from/],
+])('the key %s gets advice', (key, advice) => {
+  expect(() => requireKey(key)).toThrow(advice);
+});
+
+test('a variable is not taken for one that merely ends like it', () => {
+  expect(strayVariables({ HPCR_MPI: 'mpich' })[0].message).not.toMatch(/Did you mean/);
+});
+
+test.each(['coll.priority = -1', 'simd = "auto"', 'han.priority = 1'])(
+  '%s under [mca] should move up',
+  (line) => {
+    expect(parseConfig(`[mca]\n${line}`, 'hpcrun.toml').findings).toMatchObject([
+      { line: 2, message: expect.stringMatching(/under \[mca\].*above the first table/) },
+    ]);
   },
 );

@@ -9,7 +9,7 @@ import { checkValue } from './values.ts';
 /** Each message names the parameter. */
 export function checkParameter(catalogue: Catalogue, name: string, value: string): Problem[] {
   const parameter = lookUp(catalogue, name);
-  if (!parameter) return checkUndeclared(catalogue, name);
+  if (!parameter) return checkUndeclared(catalogue, name, value);
   if (parameter.informational)
     return [error(`${name} reports a fact about ${titleOf(catalogue)} and cannot be set`)];
   if (componentsOf(catalogue, parameter.name))

@@ -2,7 +2,7 @@
 import { type Catalogue, lookUp } from './catalogue.ts';
 import { error, type Problem, warning } from './problem.ts';
 import { selects } from './selection.ts';
-import { choiceOf, isOn } from './values.ts';
+import { choiceOf, isOff, isOn } from './values.ts';
 
 /** Values by main name, from every source but the built-in defaults. */
 export type Values = ReadonlyMap<string, string>;
@@ -85,7 +85,9 @@ export function checkCombination(
   // HAN has its own notice, and the others here work whatever is selected.
   const isJudged = !['base', 'han', 'monitoring', 'sm', 'vader', 'v'].includes(component);
   if (isJudged && !selects(selection, component))
-    return [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
+    return isOff(text)
+      ? []
+      : [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
   const partner = missingPartner(catalogue, values, name);
   if (partner) return [warning(`${name} has no effect without ${partner}`)];
   const stem = /^((?:btl_tcp|oob_tcp|prte)_if)_(?:in|ex)clude$/.exec(name)?.[1];

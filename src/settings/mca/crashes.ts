@@ -1,28 +1,31 @@
 // Values of the right type that Open MPI uses unchecked, and dies of or passes over.
+import { hanComponents } from '../rules/names.ts';
+import { releaseOf } from '../rules/release.ts';
 import { type Catalogue, type Declared, isVersion5, titleOf } from './catalogue.ts';
 import { error, type Problem, quote, warning } from './problem.ts';
 import { readInteger } from './values.ts';
 
-const HAN_COMPONENTS = ['self', 'basic', 'libnbc', 'tuned', 'sm', 'adapt', 'han'];
-
 /** The value indexes an array of two. Open MPI 5 takes names too, but turns them into other numbers. */
-function checkHanModule({ name, kind }: Declared, text: string): Problem[] {
+function checkHanModule({ name, kind }: Declared, text: string, components: string[]): Problem[] {
   const choices = name.endsWith('_up_module') ? '0 (libnbc) or 1 (adapt)' : '0 (tuned) or 1 (sm)';
   const index = kind === 'text' ? Number.parseInt(text, 10) : readInteger(text).value;
   if (index === 0 || index === 1 || text === 'self') return [];
-  const isUsedUnchecked = kind === 'text' ? index > 1 || HAN_COMPONENTS.indexOf(text) > 1 : true;
+  const isUsedUnchecked = kind === 'text' ? index > 1 || components.indexOf(text) > 1 : true;
   const crashes = isUsedUnchecked && !name.includes('allgather');
   const outcome = crashes ? 'crashes HAN' : 'is not a module that HAN can use there';
   return [error(`${name}=${quote(text)} ${outcome}; it takes ${choices}`)];
 }
 
-function checkHanLevel(catalogue: Catalogue, name: string, text: string): Problem[] {
-  const component = HAN_COMPONENTS[readInteger(text).value];
+function checkHanLevel(
+  catalogue: Catalogue,
+  name: string,
+  text: string,
+  components: string[],
+): Problem[] {
+  const component = components[readInteger(text).value];
   if (component === undefined) {
-    const choices = HAN_COMPONENTS.map((choice, index) => `${index} (${choice})`).join(', ');
-    // Open MPI 6 has more components.
-    const report = Number.parseInt(catalogue.version, 10) > 5 ? warning : error;
-    return [report(`${quote(text)} names no component for ${name}; it takes ${choices}`)];
+    const choices = components.map((choice, index) => `${index} (${choice})`).join(', ');
+    return [error(`${quote(text)} names no component for ${name}; it takes ${choices}`)];
   }
   const isGlobal = name.endsWith('_global_communicator_module');
   if (!isGlobal && component === 'han')
@@ -41,8 +44,11 @@ function checkHanLevel(catalogue: Catalogue, name: string, text: string): Proble
 
 export function checkCrashes(catalogue: Catalogue, parameter: Declared, text: string): Problem[] {
   const { name } = parameter;
-  if (/^coll_han_\w+_(up|low)_module$/.test(name)) return checkHanModule(parameter, text);
-  if (/^coll_han_\w+_dynamic_\w+_module$/.test(name)) return checkHanLevel(catalogue, name, text);
+  const components = hanComponents(releaseOf(catalogue.version));
+  if (/^coll_han_\w+_(up|low)_module$/.test(name))
+    return checkHanModule(parameter, text, components);
+  if (/^coll_han_\w+_dynamic_\w+_module$/.test(name))
+    return checkHanLevel(catalogue, name, text, components);
   const { value } = readInteger(text);
   if (name === 'coll_tuned_bcast_algorithm_knomial_radix' && value < 2)
     return [error(`${name}=${quote(text)} makes the knomial broadcast hang; it takes 2 or more`)];

@@ -82,6 +82,19 @@ function readRuntime(text: string): Map<string, Parameter> {
   return parameters;
 }
 
+/** PRRTE declares these only as it starts a job. Its releases with `mapby` have `bindto` too. */
+function bindingParameters(runtime: string): [string, Parameter][] {
+  if (runtime === '') return [];
+  const text: Parameter = { kind: 'text', default: '', runtime: true };
+  const policy = 'hwloc_default_binding_policy';
+  const synonyms = runtime.includes('"mapby"') ? ['bindto', 'bind_to'] : [];
+  return [
+    [policy, text],
+    ['hwloc_default_cpu_list', text],
+    ...synonyms.map((name): [string, Parameter] => [name, { ...text, synonymOf: policy }]),
+  ];
+}
+
 function readComponents(listings: Listings, names: readonly string[]): Record<string, string[]> {
   const frameworks = new Set(names.filter((name) => names.includes(`${name}_base_verbose`)));
   const found = [
@@ -103,6 +116,7 @@ export function pathIn(parsable: string, name: 'sysconfdir' | 'pkglibdir'): stri
 export function readListings(listings: Listings): Catalogue {
   // Both declare a few names, such as mca_base_verbose; users mean Open MPI's.
   const parameters = new Map([
+    ...bindingParameters(listings.runtime),
     ...readRuntime(listings.runtime),
     ...readParsable(listings.parsable),
   ]);

@@ -1,10 +1,9 @@
 // The parameters that name a rules file.
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { Refusal } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { readUserBytes } from '../../base/user-file.ts';
 import type { Finding } from '../findings.ts';
+import { fullPath } from '../paths.ts';
 import { checkRules, LARGEST_RULES_FILE, type RulesKind } from '../rules/check.ts';
 import { error, isError, type Problem } from './problem.ts';
 
@@ -19,7 +18,7 @@ const KINDS: readonly RulesKind[] = ['han', 'tuned'];
 export function rulesNamedBy(name: string, text: string): NamedRules | undefined {
   const kind = KINDS.find((known) => name === `coll_${known}_dynamic_rules_filename`);
   if (!kind || text === '') return undefined;
-  return { kind, path: text.startsWith('~/') ? resolve(homedir(), text.slice(2)) : resolve(text) };
+  return { kind, path: fullPath(text) };
 }
 
 /** Refuses a file that cannot be read. */

@@ -1,6 +1,6 @@
 // A framework's own parameter, such as `btl = self,tcp` or `btl = ^openib`.
+import { didYouMean, nearest } from '../../base/choices.ts';
 import { type Catalogue, componentsOf, titleOf } from './catalogue.ts';
-import { didYouMean, nearest } from './nearest.ts';
 import { error, type Problem, quote, warning } from './problem.ts';
 import { OPTIONAL_COMPONENTS } from './undeclared.ts';
 

@@ -1,8 +1,9 @@
 // Names that ompi_info does not list: slips, and parameters that are declared only in a running job.
-import { type Catalogue, componentsOf, titleOf } from './catalogue.ts';
+import { didYouMean, nearest } from '../../base/choices.ts';
+import { type Catalogue, componentsOf, lookUp, titleOf } from './catalogue.ts';
 import { HAN_PREFIX, keyOf } from './keys.ts';
-import { didYouMean, nearest } from './nearest.ts';
 import { error, type Problem, quote, warning } from './problem.ts';
+import { isOff } from './values.ts';
 
 /** Components that depend on the version, or on how Open MPI was built. */
 export const OPTIONAL_COMPONENTS: readonly string[] = (
@@ -32,13 +33,29 @@ const UNLISTED_PARTS = (
 /** These declare everything at once, so their lists are whole. */
 const FULLY_LISTED = /^coll_(han|tuned|basic|libnbc|adapt|sync|inter|self)_/;
 
+/** Open MPI 5's launcher calls its policies `default`, and passes over the old names. */
+function renamed(catalogue: Catalogue, name: string): string | undefined {
+  const newName = name.replace(/^(hwloc|rmaps)_base_/, '$1_default_');
+  return lookUp(catalogue, newName) ? newName : undefined;
+}
+
+/** The shortest name that `name` is the start of. */
+function completion(catalogue: Catalogue, name: string): string | undefined {
+  const longer = Object.keys(catalogue.parameters).filter((known) => known.startsWith(name));
+  return longer.toSorted((a, b) => a.length - b.length)[0];
+}
+
+function hintAt(name: string | undefined): string {
+  return didYouMean(name) + (name?.startsWith(HAN_PREFIX) ? ` Its key is ${keyOf(name)}.` : '');
+}
+
 function suggest(catalogue: Catalogue, name: string): string | undefined {
   const names = Object.keys(catalogue.parameters);
   const typed = name.replace(/^OMPI_MCA_/i, '').replace(/[.-]/g, '_');
-  return nearest(typed, names) ?? nearest(`coll_${typed}`, names);
+  return nearest(typed, names) ?? nearest(`coll_${typed}`, names) ?? renamed(catalogue, typed);
 }
 
-export function checkUndeclared(catalogue: Catalogue, name: string): Problem[] {
+export function checkUndeclared(catalogue: Catalogue, name: string, value: string): Problem[] {
   const title = titleOf(catalogue);
   if (!/^\w[\w.:-]*$/.test(name))
     return [error(`${quote(name)} is not a parameter's name; names are like coll_han_priority`)];
@@ -48,6 +65,8 @@ export function checkUndeclared(catalogue: Catalogue, name: string): Problem[] {
   const prefix = `${framework}_${component}_`;
   const isListed = Object.keys(catalogue.parameters).some((known) => known.startsWith(prefix));
   if (installed && !isListed && name.startsWith(prefix)) {
+    // Job scripts that serve many machines turn off what this one never had.
+    if (OPTIONAL_COMPONENTS.includes(component) && isOff(value)) return [];
     if (installed.includes(component))
       return [
         warning(
@@ -63,14 +82,12 @@ export function checkUndeclared(catalogue: Catalogue, name: string): Problem[] {
   }
   const unknown = `${title} has no parameter ${quote(name)}.`;
   const slip = suggest(catalogue, name);
-  if (slip !== undefined) {
-    const key = slip.startsWith(HAN_PREFIX) ? ` Its key is ${keyOf(slip)}.` : '';
-    return [error(`${unknown}${didYouMean(slip)}${key}`)];
-  }
+  if (slip !== undefined) return [error(unknown + hintAt(slip))];
+  const hint = hintAt(completion(catalogue, name));
   const mayComeLate = (installed || UNLISTED_PARTS.includes(framework)) && !FULLY_LISTED.test(name);
   return [
     mayComeLate
-      ? warning(`${title} does not list ${quote(name)}, so it may have no effect`)
-      : error(`${unknown} \`ompi_info --all\` lists them.`),
+      ? warning(`${title} does not list ${quote(name)}, so it may have no effect.${hint}`)
+      : error(unknown + (hint || ' `ompi_info --all` lists them.')),
   ];
 }

@@ -1,6 +1,6 @@
 // Values as Open MPI reads them (opal/mca/base/mca_base_var.c and mca_base_var_enum.c).
+import { didYouMean, nearest } from '../../base/choices.ts';
 import { type Catalogue, type Declared, type Kind, titleOf } from './catalogue.ts';
-import { didYouMean, nearest } from './nearest.ts';
 import { error, type Problem, quote, warning } from './problem.ts';
 
 const TRUE_WORDS = ['true', 't', 'enabled', 'yes', 'y'];
@@ -38,6 +38,10 @@ export function readInteger(text: string): Reading {
 
 export function isOn(text: string): boolean {
   return TRUE_WORDS.includes(text.trim().toLowerCase()) || readInteger(text).value !== 0;
+}
+
+export function isOff(text: string): boolean {
+  return ['0', ...FALSE_WORDS].includes(text.trim().toLowerCase());
 }
 
 /** The name of the choice that `text` gives by name or by number. */

@@ -1,7 +1,7 @@
 // The names in a HAN rules file. Open MPI reads each up to the next white space, and compares exactly.
 import type { Cursor, Value } from './cursor.ts';
 import { type Field, isForeignComment } from './fields.ts';
-import { COLLECTIVES, componentsOf, hanAlgorithms, LEVELS } from './names.ts';
+import { COLLECTIVES, hanComponents, hanAlgorithms, LEVELS } from './names.ts';
 import { nearestName, numbered, quote, suggestName } from './wording.ts';
 
 /** Open MPI 4.1 reads up to 32 bytes and a terminator into a buffer of 32. */
@@ -100,7 +100,7 @@ export function readLevel(cursor: Cursor): Value {
 /** Empty after a mistake that leaves it unknown. */
 export function readComponent(cursor: Cursor): string {
   const { release } = cursor.source;
-  const names = componentsOf(release);
+  const names = hanComponents(release);
   const { text, line } = takeWord(cursor, 'component');
   if (names.includes(text)) return text;
   const byNumber = /^\d+$/.test(text) ? names[Number(text)] : undefined;

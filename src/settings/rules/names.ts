@@ -30,6 +30,10 @@ export const LEVELS = ['intra_node', 'inter_node', 'global_communicator'];
 
 /** Names apart by spaces; `name:5.0` came with that release. */
 const COMPONENTS = 'self basic libnbc tuned sm adapt han xhc:6.0';
+const COMPONENT = new RegExp(
+  `^(?:${COMPONENTS.replace(/:\S+/g, '').replaceAll(' ', '|')})(?:@|$)`,
+  'i',
+);
 
 const HAN_ALGORITHMS: Record<string, string> = {
   allgather: 'intra simple',
@@ -72,7 +76,7 @@ function namesIn(release: Release, list: string | undefined): string[] {
   });
 }
 
-export function componentsOf(release: Release): string[] {
+export function hanComponents(release: Release): string[] {
   return namesIn(release, COMPONENTS);
 }
 
@@ -92,7 +96,7 @@ export function plainName(word: string): string {
 }
 
 export function isComponent(word: string): boolean {
-  return /^(?:self|basic|libnbc|tuned|sm|adapt|han|xhc)(?:@|$)/i.test(word);
+  return COMPONENT.test(word);
 }
 
 export function isCollectiveOrLevel(word: string): boolean {

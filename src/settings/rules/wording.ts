@@ -1,4 +1,4 @@
-import leven from 'leven';
+import { nearest } from '../../base/choices.ts';
 import { COLLECTIVES, plainName } from './names.ts';
 
 const LONGEST_SHOWN = 40;
@@ -15,16 +15,12 @@ export function quote(word: string): string {
 
 /** The name that `word` is a misspelling of, if any. */
 export function nearestName(word: string, names: readonly string[]): string | undefined {
-  if (word.length > LONGEST_SHOWN) return undefined;
-  const plain = plainName(word);
-  const distances = names.map((name) => leven(plain, name));
-  const least = Math.min(...distances);
-  return least <= Math.min(2, plain.length / 2) ? names[distances.indexOf(least)] : undefined;
+  return nearest(plainName(word), names);
 }
 
 export function suggestName(word: string, names: readonly string[]): string {
-  const nearest = nearestName(word, names);
-  return nearest === undefined ? `write one of ${names.join(', ')}` : `write '${nearest}'`;
+  const name = nearestName(word, names);
+  return name === undefined ? `write one of ${names.join(', ')}` : `write '${name}'`;
 }
 
 export function numbered(names: readonly string[], first: number): string {

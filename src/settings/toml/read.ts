@@ -1,11 +1,13 @@
 // The settings that an hpcrun.toml makes.
-import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
 import { messageOf, Refusal } from '../../base/errors.ts';
+import { shortened } from '../../base/units.ts';
 import { decodeText, readUserBytes } from '../../base/user-file.ts';
 import type { Finding } from '../findings.ts';
 import { canonicalKey, isKey, namesFile, requireKey } from '../key-names.ts';
+import { fullPath } from '../paths.ts';
+import { findSetting } from '../registry.ts';
 import { KeyTooLong, type Layout, type Pair, scanLayout } from './layout.ts';
 
 const FORMAT = 1;
@@ -76,19 +78,26 @@ function valueAt(document: TomlTable, path: readonly string[]): TomlValue | unde
   );
 }
 
-function pathFrom(file: string, text: string): string {
-  return text.startsWith('~/') ? resolve(homedir(), text.slice(2)) : resolve(dirname(file), text);
+/** Lines added at the end of a file fall into its last table. */
+function refuseMisplaced({ path, table }: Pair): void {
+  const whole = keyAt(path);
+  const own = keyAt(path.slice(table.path.length));
+  if (!findSetting(whole) && (findSetting(own) || (isKey(own) && !isKey(whole))))
+    throw new Refusal(
+      `${own} is under [${shortened(table.path.join('.'))}] here; move the line above the first table`,
+    );
 }
 
-function entryOf({ path, line }: Pair, value: TomlValue, file: string): FileEntry {
+function entryOf(pair: Pair, value: TomlValue, file: string): FileEntry {
+  refuseMisplaced(pair);
+  const { path, line } = pair;
   const key = requireKey(path.join('.'));
   if (typeof value === 'object')
     throw new Refusal(`${key} takes a number, true, false or one text in quotes, such as "a,b"`);
   const text = String(value);
-  return { key, text: namesFile(key) && text ? pathFrom(file, text) : text, line };
+  return { key, text: namesFile(key) && text ? fullPath(text, dirname(file)) : text, line };
 }
 
-/** Lines added at the end of a file fall into its last table. */
 function settingsInJobs({ pairs }: Layout): Finding[] {
   return pairs
     .filter(({ path }) => path[0]?.toLowerCase() === 'job' && isKey(keyAt(path.slice(1))))

@@ -66,6 +66,8 @@ describe('the installed Open MPI', () => {
     'btl=',
     'btl_tcp_bandwidth_eth0=100',
     'async_mpi_finalize=1',
+    'coll_hcoll_enable=0',
+    'btl_openib_warn_no_device_params_found=0',
   ])('takes %s', (assignment) => {
     expect(verdict(catalogue, assignment)).toBe('');
   });
@@ -80,7 +82,8 @@ describe('the installed Open MPI', () => {
     ['__proto__=1', /^error.*no parameter/],
     ['a b=1', /^error.*not a parameter's name/],
     ['btl_tcp_turbo=1', /^warning.*does not list/],
-    ['coll_fca_enable=0', /^warning.*no coll component fca/],
+    ['coll_fca_enable=1', /^warning.*no coll component fca/],
+    ['coll_han_prio=1', /^error.*Did you mean 'coll_han_priority'/],
     ['coll_han_priority=high', /^error.*'high' as 0/],
     ['coll_han_priority=', /^error.*no value/],
     ['coll_han_priority=4G', /^error.*out of range/],
@@ -128,6 +131,9 @@ test.each([
   ['btl=self,vader,smcuda', /^error.*'smcuda'/, /^$/],
   ['btl_smcuda_priority=1', /^warning.*no effect/, /^warning.*not checked/],
   ['prte_keep_fqdn_hostnames=yes', /^warning/, /^error.*true, false/],
+  ['hwloc_default_binding_policy=none', /^warning/, /^$/],
+  ['hwloc_default_binding_polcy=none', /^warning/, /^error.*mean 'hwloc_default_binding_policy'/],
+  ['hwloc_base_binding_policy=none', /^warning/, /^error.*mean 'hwloc_default_binding_policy'/],
   ['plm=shh', /^warning/, /^error.*Did you mean 'ssh'/],
 ])('%s depends on the version', (assignment, on4, on5) => {
   expect(verdict(VERSION_4, assignment)).toMatch(on4);
