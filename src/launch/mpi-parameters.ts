@@ -1,11 +1,17 @@
 // Open MPI's parameters for one launch.
+import { Refusal } from '../base/errors.ts';
+import { statOf } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
 import { shortened } from '../base/units.ts';
+import { describeOrigin, isInherited } from '../settings/assignment.ts';
+import { enforceFindings } from '../settings/findings.ts';
 import { belongsToRuntime, type Catalogue, onlyLauncherReads } from '../settings/mca/catalogue.ts';
 import { keyOf, parameterOf } from '../settings/mca/keys.ts';
-import { makePlan } from '../settings/mca/plan.ts';
-import { parametersIn } from '../settings/mca/surroundings.ts';
-import type { Settings } from '../settings/resolve.ts';
+import { makePlan, type Plan } from '../settings/mca/plan.ts';
+import { isError } from '../settings/mca/problem.ts';
+import { userParameterFile } from '../settings/mca/surroundings.ts';
+import { type Verdict, wishesAmong } from '../settings/mca/wishes.ts';
+import { assignmentsBehind, type Settings } from '../settings/resolve.ts';
 import { describeMpi, type Mpi } from '../toolchain/mpi-probe.ts';
 import { loadCatalogue, NoCatalogue } from '../toolchain/ompi-info.ts';
 
@@ -28,8 +34,6 @@ export interface MpiParameters {
   launcherOnly: string[];
 }
 
-const FORCED_ALLREDUCE = 'coll_tuned_allreduce_algorithm';
-
 function servesAllreduce({ settings, ranksPerHost, preloads }: ParameterRequest): boolean {
   return (
     preloads === true &&
@@ -46,14 +50,27 @@ export function parametersAmong(settings: Settings): [string, string][] {
   });
 }
 
-async function catalogueIfAny(mpi: Mpi): Promise<Catalogue | undefined> {
+async function catalogueIfAny(mpi: Mpi, hasWishes: boolean): Promise<Catalogue | undefined> {
   try {
     return await loadCatalogue(mpi);
   } catch (error) {
     if (!(error instanceof NoCatalogue)) throw error;
-    notice(`${error.message}. They go to it unchecked.`);
+    if (hasWishes) notice(`${error.message}. They go to it unchecked.`);
     return undefined;
   }
+}
+
+function formatVerdict({ severity, origin, message }: Verdict): string {
+  if (severity === 'note') return message;
+  return `${isInherited(origin) ? 'warning: ' : ''}${describeOrigin(origin)}: ${message}`;
+}
+
+/** Refuses every error at once. */
+function enforce({ verdicts, rulesFiles }: Plan): void {
+  const errors = verdicts.filter(isError);
+  if (errors.length > 0) throw new Refusal(errors.map(formatVerdict).join('\n'));
+  for (const { path, findings } of rulesFiles) enforceFindings(path, findings);
+  for (const verdict of verdicts) notice(formatVerdict(verdict));
 }
 
 /** Refuses a bad setting, and says what will have no effect. */
@@ -66,16 +83,19 @@ export async function planParameters(request: ParameterRequest): Promise<MpiPara
     if (keys.length > 0) notice(`${keys.join(', ')} ${fact} no effect with ${describeMpi(mpi)}`);
     return { ranks: {}, runtime: {}, launcherOnly: [] };
   }
-  const variables = parametersIn(env);
-  const catalogue = settings.length + variables.length > 0 ? await catalogueIfAny(mpi) : undefined;
+  const wishes = wishesAmong(assignmentsBehind(request.settings, env));
+  const hasAny = wishes.length > 0 || statOf(userParameterFile(env)) !== undefined;
+  const catalogue = hasAny ? await catalogueIfAny(mpi, wishes.length > 0) : undefined;
   if (!catalogue) return { ranks: Object.fromEntries(settings), runtime: {}, launcherOnly: [] };
 
-  const { parameters, notices } = makePlan(catalogue, { settings, variables, env, ranksPerHost });
-  for (const message of notices) notice(message);
-  if (parameters.has(FORCED_ALLREDUCE) && servesAllreduce(request))
-    notice(
-      `hpcrun serves most MPI_Allreduce calls on one host itself, out of the reach of ${keyOf(FORCED_ALLREDUCE)}; add --set coll.priority=-1 to pass them on`,
-    );
+  const plan = makePlan(catalogue, {
+    wishes,
+    env,
+    ranksPerHost,
+    servesAllreduce: servesAllreduce(request),
+  });
+  enforce(plan);
+  const { parameters } = plan;
   const isRuntime = ([name]: [string, string]): boolean => belongsToRuntime(catalogue, name);
   return {
     ranks: Object.fromEntries([...parameters].filter((entry) => !isRuntime(entry))),

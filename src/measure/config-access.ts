@@ -2,7 +2,13 @@
 import { Refusal } from '../base/errors.ts';
 import { attempt, realPath } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
-import { type Assignment, describeOrigin, parseValue, valueOf } from '../settings/assignment.ts';
+import {
+  type Assignment,
+  describeOrigin,
+  type Origin,
+  parseValue,
+  valueOf,
+} from '../settings/assignment.ts';
 import { findConfigFiles, obeyedFiles } from '../settings/config-files.ts';
 import {
   applyChange,
@@ -13,28 +19,58 @@ import {
 } from '../settings/config-store.ts';
 import { environmentAssignments } from '../settings/environment.ts';
 import { requireKey } from '../settings/key-names.ts';
+import { parameterOf } from '../settings/mca/keys.ts';
+import { isError, worstOf } from '../settings/mca/problem.ts';
 import { findSetting } from '../settings/registry.ts';
 import { assignmentsIn, gatherAssignments } from '../settings/resolve.ts';
 import { readConfig } from '../settings/toml/read.ts';
-import { judgeAlone, openMpiValue } from './config-check-judge.ts';
+import { judgeAll, judgeAlone, parameterInForce } from './config-check-judge.ts';
 import type { ChosenMpi } from './config-check-mpi.ts';
 
 /** Does not stop at a broken file, which may be the one being mended. */
-function winnerOf(key: string): Assignment | undefined {
+function assignmentsHere(): Assignment[] {
   const fromFiles = obeyedFiles(findConfigFiles()).flatMap((path) =>
     assignmentsIn(path, attempt(() => readConfig(path).entries) ?? []),
   );
-  return [...fromFiles, ...environmentAssignments(process.env)].findLast(
-    (assignment) => assignment.key === key,
-  );
+  return [...fromFiles, ...environmentAssignments(process.env)];
+}
+
+function winnerOf(key: string): Assignment | undefined {
+  return assignmentsHere().findLast((assignment) => assignment.key === key);
+}
+
+function isIn(path: string, origin: Origin): boolean {
+  return origin.source === 'file' && realPath(origin.path) === realPath(path);
 }
 
 export async function valueInForce(name: string, chosen: ChosenMpi): Promise<string> {
   const key = requireKey(name);
-  const winner = gatherAssignments([], process.env).findLast((other) => other.key === key);
-  return String(
-    winner ? valueOf(winner) : (findSetting(key)?.default ?? (await openMpiValue(key, chosen))),
+  const assignments = gatherAssignments([], process.env);
+  const parameter = parameterOf(key);
+  if (parameter !== undefined) return parameterInForce(parameter, assignments, chosen);
+  const winner = assignments.findLast((other) => other.key === key);
+  return String(winner ? valueOf(winner) : findSetting(key)?.default);
+}
+
+/** A value that is sound by itself may be the first of several steps, so these are only warnings. */
+async function warnOfLaunch(key: string, path: string, chosen: ChosenMpi): Promise<void> {
+  const all = assignmentsHere();
+  const written = all.find((assignment) => assignment.key === key && isIn(path, assignment.origin));
+  const winners = all.filter(
+    (one) => one === (one.key === key ? written : all.findLast((other) => other.key === one.key)),
   );
+  const { problems, rulesFiles } = await judgeAll(winners, chosen);
+  const errors = [
+    ...problems
+      .filter(isError)
+      .map(({ origin, message }) => `${describeOrigin(origin)}: ${message}`),
+    ...rulesFiles
+      .flatMap((file) => worstOf(file.path, file.findings.filter(isError)))
+      .map(({ message }) => message),
+  ];
+  for (const problem of problems)
+    if (problem.origin === written?.origin && !isError(problem)) notice(problem.message);
+  for (const message of errors) notice(`warning: launches will be refused: ${message}`);
 }
 
 export async function changeSetting(
@@ -44,10 +80,8 @@ export async function changeSetting(
   chosen: ChosenMpi,
 ): Promise<void> {
   const key = requireKey(name);
-  const verdicts = await judgeAlone(key, typed, chosen);
-  const errors = verdicts.filter(({ severity }) => severity === 'error');
+  const errors = (await judgeAlone(key, typed, chosen)).filter(isError);
   if (errors.length > 0) throw new Refusal(errors.map(({ message }) => message).join('\n'));
-  for (const { message } of verdicts) notice(message);
 
   const target = fileToChange(scope);
   const value = parseValue(key, typed);
@@ -56,8 +90,8 @@ export async function changeSetting(
   applyChange(target, { key, text });
   notice(`${key} = ${text} in ${target.path}`);
   const origin = winnerOf(key)?.origin;
-  if (origin && !(origin.source === 'file' && realPath(origin.path) === realPath(target.path)))
-    notice(`${describeOrigin(origin)} overrides it here`);
+  if (origin && !isIn(target.path, origin)) notice(`${describeOrigin(origin)} overrides it here`);
+  if (parameterOf(key)) await warnOfLaunch(key, target.path, chosen);
 }
 
 export function removeSetting(name: string, scope: Scope): void {

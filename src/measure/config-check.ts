@@ -1,7 +1,7 @@
 // `config check`: hands each file to its checker, and follows the rules files that it names.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Refusal } from '../base/errors.ts';
+import { attempt } from '../base/files.ts';
 import { formatBytes } from '../base/units.ts';
 import { decodeText, readUserBytes } from '../base/user-file.ts';
 import { type Assignment, isInherited } from '../settings/assignment.ts';
@@ -9,11 +9,12 @@ import { findConfigFiles, obeyedFiles, warnOfIgnored } from '../settings/config-
 import { environmentAssignments, strayVariables } from '../settings/environment.ts';
 import { LARGEST_HOSTFILE, parseHostfile } from '../settings/hostfile.ts';
 import { parameterOf } from '../settings/mca/keys.ts';
-import { checkNamedRules, type NamedRules, rulesNamedBy } from '../settings/mca/named-rules.ts';
+import { checkNamedRules, rulesNamedBy } from '../settings/mca/named-rules.ts';
 import { checkParamsFile, LARGEST_PARAMS_FILE } from '../settings/mca/params-file.ts';
 import { readParamsLines } from '../settings/mca/params-lexer.ts';
-import { error, type Problem, warning } from '../settings/mca/problem.ts';
-import { parametersIn } from '../settings/mca/surroundings.ts';
+import { warning } from '../settings/mca/problem.ts';
+import { userParameterFile } from '../settings/mca/surroundings.ts';
+import { wishesAmong } from '../settings/mca/wishes.ts';
 import { assignmentsIn } from '../settings/resolve.ts';
 import { checkRules, LARGEST_RULES_FILE } from '../settings/rules/check.ts';
 import { LARGEST_CONFIG, parseConfig, readConfigBytes } from '../settings/toml/read.ts';
@@ -36,37 +37,17 @@ interface Session {
   report: CheckReport;
 }
 
-/** Returns why the file cannot be read, which is the fault of the line that names it. */
-async function follow(rules: NamedRules, { chosen, report }: Session): Promise<Problem[]> {
-  const mpi = await chosen.openMpi();
-  try {
-    const findings = checkNamedRules(rules, mpi.version);
-    report.addFile(rules.path, rules.kind, findings, describeMpi(mpi));
-    return [];
-  } catch (failure) {
-    if (failure instanceof Refusal) return [error(failure.message)];
-    throw failure;
-  }
-}
-
 async function checkAssignments(
   assignments: readonly Assignment[],
-  session: Session,
+  { chosen, report }: Session,
 ): Promise<void> {
-  const { chosen, report } = session;
-  for (const { origin } of assignments) report.addAt(origin, []);
-  for (const { assignment, ...problem } of await judgeAll(assignments, chosen))
-    report.addAt(assignment.origin, [problem]);
-  for (const { key, text, origin } of assignments) {
-    const name = parameterOf(key);
-    if (name === undefined || (await chosen.obstacle())) continue;
-    const rules = isInherited(origin) ? undefined : rulesNamedBy(name, text);
-    report.addAt(
-      origin,
-      rules ? await follow(rules, session) : [],
-      describeMpi(await chosen.mpi()),
-    );
-  }
+  const { problems, rulesFiles } = await judgeAll(assignments, chosen);
+  const isForOpenMpi =
+    assignments.some(({ key }) => parameterOf(key)) && !(await chosen.obstacle());
+  const mpi = isForOpenMpi ? describeMpi(await chosen.mpi()) : undefined;
+  for (const { key, origin } of assignments) report.addAt(origin, [], parameterOf(key) && mpi);
+  for (const { origin, ...problem } of problems) report.addAt(origin, [problem]);
+  for (const { path, kind, findings } of rulesFiles) report.addFile(path, kind, findings, mpi);
 }
 
 function readToml(path: string, bytes: Buffer, report: CheckReport): Assignment[] {
@@ -76,13 +57,19 @@ function readToml(path: string, bytes: Buffer, report: CheckReport): Assignment[
 }
 
 /** The file's own checker reports a rules file that is unreadable or has a relative path. */
-async function checkParams(path: string, bytes: Buffer, session: Session): Promise<void> {
-  const findings = checkParamsFile(bytes, await session.chosen.catalogue());
-  session.report.addFile(path, 'mca-params', findings, describeMpi(await session.chosen.mpi()));
+async function checkParams(
+  path: string,
+  bytes: Buffer,
+  { chosen, report }: Session,
+): Promise<void> {
+  const catalogue = await chosen.catalogue();
+  const mpi = describeMpi(await chosen.mpi());
+  report.addFile(path, 'mca-params', checkParamsFile(bytes, catalogue), mpi);
   const assignments = [...readParamsLines(decodeText(bytes))].flatMap((line) => line.assignments);
   for (const [name, value] of new Map(assignments.map((pair) => [pair.name, pair.value]))) {
-    const rules = rulesNamedBy(name, value);
-    if (rules && /^~?\//.test(value)) await follow(rules, session);
+    const rules = /^~?\//.test(value) ? rulesNamedBy(name, value) : undefined;
+    const findings = rules && attempt(() => checkNamedRules(rules, catalogue.version));
+    if (rules && findings) report.addFile(rules.path, rules.kind, findings, mpi);
   }
 }
 
@@ -146,17 +133,16 @@ export async function checkConfiguration(
   const report = new CheckReport();
   const files = findConfigFiles();
   warnOfIgnored(files);
-  const setByHand = new Set(parametersIn(env).map(([name]) => name));
   const assignments = [
     ...obeyedFiles(files).flatMap((path) => readToml(path, readConfigBytes(path), report)),
     ...environmentAssignments(env).filter(
-      ({ key, origin }) => !isInherited(origin) || setByHand.has(parameterOf(key) ?? ''),
+      (assignment) => !isInherited(assignment.origin) || wishesAmong([assignment]).length > 0,
     ),
   ];
   await checkAssignments(assignments, { chosen, report });
   for (const { variable, message } of strayVariables(env))
     report.addAt({ source: 'environment', variable }, [warning(message)]);
-  const params = join(env.HOME ?? '/nonexistent', '.openmpi/mca-params.conf');
+  const params = userParameterFile(env);
   if (existsSync(params) && !(await chosen.obstacle()))
     await checkFile(params, 'mca-params', { chosen, report });
   return report;

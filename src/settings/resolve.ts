@@ -1,4 +1,5 @@
 import { notice } from '../base/terminal.ts';
+import { shortened } from '../base/units.ts';
 import { type Assignment, isInherited, type Origin, valueOf } from './assignment.ts';
 import { findConfigFiles, obeyedFiles, warnOfIgnored } from './config-files.ts';
 import { environmentAssignments, strayVariables } from './environment.ts';
@@ -53,13 +54,37 @@ export function settingsInForce(assignments: readonly Assignment[]): SettingInFo
   });
 }
 
-/** Without the parameters that Open MPI takes from OMPI_MCA_ variables by itself. */
+/** Kept apart, because settings go into records as they are. */
+const ORIGINS = new WeakMap<Settings, Map<string, Origin>>();
+
+/**
+ * Without the parameters that Open MPI takes from OMPI_MCA_ variables by itself. The others are in
+ * order of precedence, which decides between two names of one parameter.
+ */
 export function resolveSettings(assignments: readonly Assignment[]): Settings {
-  return Object.fromEntries(
-    settingsInForce(assignments)
-      .filter(({ origin }) => !isInherited(origin))
-      .map(({ key, value }) => [key, value]),
+  const place = new Map(assignments.map(({ key }, index) => [key, findSetting(key) ? -1 : index]));
+  const inForce = settingsInForce(assignments)
+    .filter(({ origin }) => !isInherited(origin))
+    .toSorted((a, b) => (place.get(a.key) ?? -1) - (place.get(b.key) ?? -1));
+  const settings = Object.fromEntries(inForce.map(({ key, value }) => [key, value]));
+  ORIGINS.set(settings, new Map(inForce.map(({ key, origin }) => [key, origin])));
+  return settings;
+}
+
+/** The settings with their origins, and the OMPI_MCA_ variables at their place among them. */
+export function assignmentsBehind(settings: Settings, env: NodeJS.ProcessEnv): Assignment[] {
+  const own = Object.entries(settings).map(
+    ([key, value]): Assignment => ({
+      key,
+      text: String(value),
+      origin: ORIGINS.get(settings)?.get(key) ?? { source: 'flag', flag: shortened(key) },
+    }),
   );
+  return [
+    ...own.filter(({ origin }) => origin.source === 'file'),
+    ...environmentAssignments(env).filter(({ origin }) => isInherited(origin)),
+    ...own.filter(({ origin }) => origin.source !== 'file'),
+  ];
 }
 
 /** The variables that the native library reads. */

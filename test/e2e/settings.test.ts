@@ -145,6 +145,21 @@ describe('set and unset', () => {
     expect(read(USER_FILE)).toBe('han.priority = 8\n');
   });
 
+  test('warn when launches will be refused', async () => {
+    expect((await hpcrun('config set mca.btl_tcp_if_include=lo')).stderr).not.toMatch(/refused/);
+    expect((await hpcrun('config set mca.btl_tcp_if_exclude lo')).stderr).toMatch(
+      /will be refused: .*both/,
+    );
+    expect((await hpcrun('config set han.dynamic_rules_filename gone')).stderr).toMatch(
+      /will be refused: .*no such file/,
+    );
+  });
+
+  test('get shows a switch that a launch turns on', async () => {
+    space.write('hpcrun.toml', 'mca.coll_tuned_bcast_algorithm = 3');
+    expect((await hpcrun('config get mca.coll_tuned_use_dynamic_rules')).stdout).toBe('1');
+  });
+
   test('a path names the same file from everywhere', async () => {
     space.write('hpcrun.toml', '');
     await hpcrun('config set han.dynamic_rules_filename my.rules', {}, 'sub');
@@ -214,6 +229,18 @@ describe('check', () => {
     const { stdout } = await hpcrun('config check');
     expect(stdout).toMatch(/hpcrun.toml:1: error: .*both/);
     expect(stdout).toMatch(/hpcrun.toml:[23]: warning: HAN will not be used/);
+  });
+
+  test('finds what a launch would', async () => {
+    space.write(
+      'hpcrun.toml',
+      '[mca]\nopal_abort_delay = 1\nmpi_abort_delay = 2\ncoll_tuned_bcast_algorithm = 3\ncoll_tuned_use_dynamic_rules = false',
+    );
+    const { stdout } = await hpcrun('config check', { OMPI_MCA_COLL_TUNED_PRIORITY: '3' });
+    expect(stdout).toMatch(
+      /:3: error: .*one parameter.*\n.*:4: warning: .*no effect, because \S+:5 /,
+    );
+    expect(stdout).toMatch(/^OMPI_MCA_COLL_TUNED_PRIORITY: warning: .*Did you mean/m);
   });
 
   test('exits 2 when it cannot check, after checking the rest', async () => {

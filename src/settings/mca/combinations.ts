@@ -70,6 +70,12 @@ function missingPartner(catalogue: Catalogue, values: Values, name: string): str
     : undefined;
 }
 
+/** The parameter that must not be set together with `name`. */
+export function oppositeOf(name: string): string | undefined {
+  const [, stem, way] = /^((?:btl_tcp|oob_tcp|prte)_if)_(in|ex)clude$/.exec(name) ?? [];
+  return stem && `${stem}_${way === 'in' ? 'ex' : 'in'}clude`;
+}
+
 /** `ranks` is undefined where the size of the job is unknown. */
 export function checkCombination(
   catalogue: Catalogue,
@@ -90,11 +96,9 @@ export function checkCombination(
       : [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
   const partner = missingPartner(catalogue, values, name);
   if (partner) return [warning(`${name} has no effect without ${partner}`)];
-  const stem = /^((?:btl_tcp|oob_tcp|prte)_if)_(?:in|ex)clude$/.exec(name)?.[1];
-  if (stem && values.has(`${stem}_include`) && values.has(`${stem}_exclude`))
-    return [
-      error(`Open MPI fails when both ${stem}_include and ${stem}_exclude are set; keep one`),
-    ];
+  const opposite = oppositeOf(name);
+  if (opposite && values.has(opposite))
+    return [error(`Open MPI fails when both ${name} and ${opposite} are set; keep one`)];
   if (choiceOf(parameter, text) === 'two_proc' && (ranks === undefined || ranks > 2))
     return [warning(`${name}=two_proc ends the job if it is used on more than 2 ranks`)];
   return [];

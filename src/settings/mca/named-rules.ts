@@ -5,7 +5,7 @@ import { readUserBytes } from '../../base/user-file.ts';
 import type { Finding } from '../findings.ts';
 import { fullPath } from '../paths.ts';
 import { checkRules, LARGEST_RULES_FILE, type RulesKind } from '../rules/check.ts';
-import { error, isError, type Problem } from './problem.ts';
+import { orRefusal, type Problem, worstOf } from './problem.ts';
 
 export interface NamedRules {
   kind: RulesKind;
@@ -22,24 +22,19 @@ export function rulesNamedBy(name: string, text: string): NamedRules | undefined
 }
 
 /** Refuses a file that cannot be read. */
-export function checkNamedRules({ kind, path }: NamedRules, version: string): Finding[] {
+export function readNamedRules({ kind, path }: NamedRules): Buffer {
   const what = `${kind === 'han' ? 'HAN' : kind} rules file`;
   const status = statOf(path);
   if (status && !status.isFile() && !status.isDirectory())
     throw new Refusal(`the ${what} ${path} must be a regular file, because every rank reads it`);
-  return checkRules(kind, readUserBytes(path, what, LARGEST_RULES_FILE), version);
+  return readUserBytes(path, what, LARGEST_RULES_FILE);
+}
+
+export function checkNamedRules(rules: NamedRules, version: string): Finding[] {
+  return checkRules(rules.kind, readNamedRules(rules), version);
 }
 
 /** The worst that is wrong with the file, for places that only mention it. */
 export function summariseNamedRules(rules: NamedRules, version: string): Problem[] {
-  try {
-    const findings = checkNamedRules(rules, version);
-    const worst = findings.find(isError) ?? findings[0];
-    return worst
-      ? [{ severity: worst.severity, message: `${rules.path}:${worst.line}: ${worst.message}` }]
-      : [];
-  } catch (failure) {
-    if (failure instanceof Refusal) return [error(failure.message)];
-    throw failure;
-  }
+  return orRefusal(() => worstOf(rules.path, checkNamedRules(rules, version)));
 }

@@ -5,6 +5,7 @@ import type { Finding } from '../findings.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { checkCombination, missingSwitches, type Values } from './combinations.ts';
 import { asksForHan, whyHanIsUnused } from './han.ts';
+import { inPlaceFaults } from './han-in-place.ts';
 import { rulesNamedBy, summariseNamedRules } from './named-rules.ts';
 import { readParamsLines } from './params-lexer.ts';
 import { checkAssignment, checkSyntax } from './params-line.ts';
@@ -29,7 +30,7 @@ function checkRulesFile(catalogue: Catalogue, name: string, value: string): Prob
   return summariseNamedRules(rules, catalogue.version);
 }
 
-function checkInContext(catalogue: Catalogue, values: Values, name: string): Problem[] {
+export function checkInFile(catalogue: Catalogue, values: Values, name: string): Problem[] {
   const value = values.get(name) ?? '';
   return [
     ...missingSwitches(catalogue, values, name).map((needed) =>
@@ -44,11 +45,15 @@ function checkWhole(catalogue: Catalogue, settings: ReadonlyMap<string, Setting>
   const values = new Map([...settings].map(([name, { value }]) => [name, value]));
   const valid = [...settings].filter(([, { isValid }]) => isValid);
   const findings = valid.flatMap(([name, { line }]) =>
-    checkInContext(catalogue, values, name).map((problem) => ({ ...problem, line })),
+    checkInFile(catalogue, values, name).map((problem) => ({ ...problem, line })),
   );
   const [, asker] = valid.find(([name]) => asksForHan(catalogue, values, name)) ?? [];
+  if (!asker) return findings;
   const unused = whyHanIsUnused(catalogue, values, undefined);
-  return asker && unused ? [...findings, { ...warning(unused), line: asker.line }] : findings;
+  const ofHan = unused
+    ? [unused]
+    : inPlaceFaults(catalogue, values, undefined).map((fault) => fault.warning);
+  return [...findings, ...ofHan.map((message) => ({ ...warning(message), line: asker.line }))];
 }
 
 export function checkParamsFile(bytes: Buffer, catalogue: Catalogue): Finding[] {

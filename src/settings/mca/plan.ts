@@ -1,131 +1,156 @@
-// What to deliver for the han.* and mca.* settings, and what to say about them.
-import { Refusal } from '../../base/errors.ts';
-import { shortened } from '../../base/units.ts';
-import { enforceFindings } from '../findings.ts';
-import { type Catalogue, lookUp, mainName, withComponentFiles } from './catalogue.ts';
+// What to deliver for the han.* and mca.* settings, and what to say about them and their
+// surroundings. A launch and `hpcrun config` both judge by this.
+import { describeOrigin, isInherited } from '../assignment.ts';
+import { type Catalogue, mainName } from './catalogue.ts';
 import { checkParameter } from './check.ts';
-import { checkCombination, missingSwitches, type Values } from './combinations.ts';
+import { checkCombination, missingSwitches, oppositeOf } from './combinations.ts';
+import { Draft } from './draft.ts';
 import { asksForHan, whyHanIsUnused } from './han.ts';
-import { keyOf } from './keys.ts';
-import { checkNamedRules, rulesNamedBy } from './named-rules.ts';
-import { isError, type Problem } from './problem.ts';
-import {
-  filesIn,
-  overrideFile,
-  overridingValues,
-  valuesInFiles,
-  variableFor,
-} from './surroundings.ts';
-import { warnOfVariable } from './variables.ts';
+import { inPlaceFaults } from './han-in-place.ts';
+import { checkNamedRules, rulesNamedBy, summariseNamedRules } from './named-rules.ts';
+import { checkInFile } from './params-file.ts';
+import { error, isError, orRefusal, type Problem } from './problem.ts';
+import { type ByName, checkFileList, checkSynonyms, FILE_LIST } from './sources.ts';
+import { variableFor } from './surroundings.ts';
+import { losingChoices } from './tuned-choices.ts';
+import type { Wish } from './wishes.ts';
 
-type Pairs = readonly (readonly [name: string, value: string])[];
-
-export interface Wishes {
-  settings: Pairs;
-  variables: Pairs;
+export interface Request {
+  /** Settings and OMPI_MCA_ variables; later wins. */
+  wishes: readonly Wish[];
   env: NodeJS.ProcessEnv;
-  ranksPerHost: readonly number[] | undefined;
+  /** Undefined where the placement is unknown. */
+  ranksPerHost?: readonly number[] | undefined;
+  /** Whether hpcrun's library takes MPI_Allreduce from Open MPI. */
+  servesAllreduce?: boolean;
 }
 
-export interface Plan {
-  parameters: Map<string, string>;
-  notices: string[];
-}
+export type Plan = Pick<Draft, 'parameters' | 'verdicts' | 'rulesFiles' | 'given' | 'values'>;
 
-function labelOf(name: string): string {
-  return shortened(keyOf(name));
-}
-
-/** Refuses every error at once; returns the warnings. */
-function enforce(problems: readonly (Problem & { name: string })[]): string[] {
-  const lines = (chosen: typeof problems): string[] =>
-    chosen.map(({ name, message }) => `${labelOf(name)}: ${message}`);
-  if (problems.some(isError)) throw new Refusal(lines(problems.filter(isError)).join('\n'));
-  return lines(problems);
-}
-
-/** Keys may be in any case, but Open MPI's names may not. */
-function declaredSpelling(catalogue: Catalogue, name: string): string {
-  if (lookUp(catalogue, name)) return name;
-  const lower = name.toLowerCase();
-  return Object.keys(catalogue.parameters).find((known) => known.toLowerCase() === lower) ?? name;
-}
-
-function checkSettings(catalogue: Catalogue, settings: Pairs): Plan {
-  const spelt = settings.map(
-    ([name, value]) => [declaredSpelling(catalogue, name), value] as const,
-  );
-  const notices = enforce(
-    spelt.flatMap(([name, value]) =>
-      checkParameter(catalogue, name, value).map((problem) => ({ ...problem, name })),
-    ),
-  );
-  const parameters = new Map<string, string>();
-  for (const [typed, value] of spelt) {
-    const name = mainName(catalogue, typed);
-    const rules = rulesNamedBy(name, value);
-    if (rules) enforceFindings(rules.path, checkNamedRules(rules, catalogue.version));
-    if (parameters.has(name) && parameters.get(name) !== (rules?.path ?? value)) {
-      const keys = spelt.filter(([other]) => mainName(catalogue, other) === name);
-      throw new Refusal(
-        `${keys.map(([other]) => labelOf(other)).join(' and ')} are one parameter; keep one`,
-      );
-    }
-    parameters.set(name, rules?.path ?? value);
-  }
-  return { parameters, notices };
+/** Judges a wish by itself. False if it has errors. */
+function admit(draft: Draft, name: string, wish: Wish): boolean {
+  const { catalogue } = draft;
+  const rules = rulesNamedBy(name, wish.value);
+  const followRules = (): Problem[] => {
+    if (rules)
+      draft.rulesFiles.push({ ...rules, findings: checkNamedRules(rules, catalogue.version) });
+    return [];
+  };
+  const problems = [
+    ...checkParameter(catalogue, wish.name, wish.value),
+    ...checkSynonyms(catalogue, wish, draft.wishes),
+    ...(name === FILE_LIST ? checkFileList(catalogue, wish.value) : []),
+    ...(isInherited(wish.origin) ? [] : orRefusal(followRules)),
+  ];
+  draft.report(wish, problems);
+  if (!isInherited(wish.origin)) draft.parameters.set(name, rules?.path ?? wish.value);
+  else if (rules) draft.report(wish, summariseNamedRules(rules, catalogue.version));
+  return !problems.some(isError);
 }
 
 /** A switch that a setting or variable turns off stays off; one that a file turns off does not. */
-function turnOnSwitches(catalogue: Catalogue, plan: Plan, variables: Values, files: Values): void {
-  const { parameters, notices } = plan;
-  for (const name of Array.from(parameters.keys())) {
-    const values = new Map([...files, ...variables, ...parameters]);
-    for (const needed of missingSwitches(catalogue, values, name)) {
-      if (parameters.has(needed.name) || variables.has(needed.name)) {
-        const source = parameters.has(needed.name) ? keyOf : variableFor;
-        notices.push(`${labelOf(name)} has no effect, because ${source(needed.name)} is off`);
-      } else {
-        parameters.set(needed.name, needed.value);
-        notices.push(`setting ${needed.name}=${needed.value}, which ${labelOf(name)} needs`);
-      }
+function turnOnSwitches(draft: Draft, name: string, wish: Wish): void {
+  for (const needed of missingSwitches(draft.catalogue, draft.values(), name)) {
+    const off = draft.overrides.get(needed.name) ?? draft.given.get(needed.name);
+    if (off) {
+      const why = `${describeOrigin(off.origin)} turns off ${needed.name}`;
+      draft.say('warning', wish, `${name} has no effect, because ${why}`);
+    } else if (isInherited(wish.origin)) {
+      draft.say(
+        'warning',
+        wish,
+        `it has no effect without ${variableFor(needed.name)}=${needed.value}`,
+      );
+    } else {
+      draft.parameters.set(needed.name, needed.value);
+      draft.say('note', wish, `setting ${needed.name}=${needed.value}, which ${name} needs`);
     }
   }
 }
 
-export function makePlan(installed: Catalogue, wishes: Wishes): Plan {
-  const byMainName = (pairs: Pairs): Values =>
-    new Map(pairs.map(([name, value]) => [mainName(installed, name), value]));
-  const files = valuesInFiles(installed, wishes.env);
-  const variables = byMainName(wishes.variables);
-  const given = new Map([...files, ...variables, ...byMainName(wishes.settings)]);
-  const addOns = filesIn(given.get('mca_base_component_path')?.split(':') ?? []);
-  const catalogue = withComponentFiles(installed, addOns);
+/** So that a clash with a variable is reported as the setting's error. */
+function settingsFirst([, a]: [string, Wish], [, b]: [string, Wish]): number {
+  return Number(isInherited(a.origin)) - Number(isInherited(b.origin));
+}
 
-  const plan = checkSettings(catalogue, wishes.settings);
-  const settings = [...plan.parameters.keys()];
-  turnOnSwitches(catalogue, plan, variables, files);
-  const values = new Map([...given, ...plan.parameters, ...overridingValues(catalogue)]);
-  const ranks = wishes.ranksPerHost?.reduce((sum, count) => sum + count, 0);
-  plan.notices.push(
-    ...settings
-      .filter((name) => values.get(name) !== plan.parameters.get(name))
-      .map((name) => `${labelOf(name)} has no effect: ${overrideFile(catalogue)} overrides it`),
-    ...enforce(
-      settings.flatMap((name) =>
-        checkCombination(catalogue, values, name, ranks).map((problem) => ({ ...problem, name })),
-      ),
-    ),
-  );
-  for (const variable of wishes.variables) {
-    const setting = plan.parameters.get(mainName(catalogue, variable[0]));
-    // A variable that uses a synonym would beat the setting.
-    if (setting !== undefined) plan.parameters.set(variable[0], setting);
-    else plan.notices.push(...warnOfVariable(catalogue, values, variable, ranks));
+function judgeTogether(draft: Draft, sound: ByName, { ranksPerHost }: Request): void {
+  const ranks = ranksPerHost?.reduce((sum, count) => sum + count, 0);
+  const values = draft.values();
+  const clashed = new Set<Wish>();
+  for (const [name, wish] of [...sound].toSorted(settingsFirst)) {
+    const override = draft.overrides.get(name);
+    if (override && override.value !== wish.value)
+      draft.say(
+        'warning',
+        wish,
+        `${name} has no effect: ${describeOrigin(override.origin)} overrides it`,
+      );
+    const [problem] = checkCombination(draft.catalogue, values, name, ranks);
+    if (!problem || clashed.has(wish)) continue;
+    const other = isError(problem) && draft.sourceOf(oppositeOf(name) ?? '');
+    if (other) clashed.add(other);
+    draft.report(wish, [
+      other
+        ? error(`${problem.message}. The other is from ${describeOrigin(other.origin)}`)
+        : problem,
+    ]);
   }
-  if ([...settings, ...variables.keys()].some((name) => asksForHan(catalogue, values, name))) {
-    const reason = whyHanIsUnused(catalogue, values, wishes.ranksPerHost);
-    if (reason) plan.notices.push(reason);
+}
+
+/** All else in Open MPI's own files is left to `config check`, since other programs share them. */
+function judgeRulesOfFiles(draft: Draft): void {
+  for (const [name, wish] of draft.files) {
+    if (draft.sourceOf(name) !== wish || !rulesNamedBy(name, wish.value)) continue;
+    for (const { message } of checkInFile(draft.catalogue, draft.values(), name))
+      draft.say('warning', wish, message);
   }
-  return plan;
+}
+
+function judgeHan(draft: Draft, sound: ByName, { ranksPerHost }: Request): void {
+  const [catalogue, values] = [draft.catalogue, draft.values()];
+  const askers = [...sound]
+    .filter(([name]) => asksForHan(catalogue, values, name))
+    .map(([, wish]) => wish);
+  const unused = whyHanIsUnused(catalogue, values, ranksPerHost);
+  if (unused) draft.say('warning', askers.at(-1), unused);
+
+  const setting = askers.findLast(({ origin }) => !isInherited(origin));
+  const changes: string[] = [];
+  for (const { name, value, warning } of inPlaceFaults(catalogue, values, ranksPerHost)) {
+    const chosen = draft.sourceOf(name);
+    if (chosen || !setting) {
+      draft.say('warning', chosen ?? askers.at(-1) ?? draft.sourceOf('coll_han_priority'), warning);
+    } else {
+      draft.parameters.set(name, value);
+      changes.push(`${name}=${value}`);
+    }
+  }
+  if (changes.length > 0)
+    draft.say(
+      'note',
+      setting,
+      `setting ${changes.join(' and ')}, or this release's HAN crashes on large MPI_IN_PLACE calls`,
+    );
+}
+
+export function makePlan(installed: Catalogue, request: Request): Plan {
+  const draft = new Draft(installed, request.wishes, request.env);
+  const sound = new Map([...draft.given].filter(([name, wish]) => admit(draft, name, wish)));
+  for (const [name, wish] of sound) turnOnSwitches(draft, name, wish);
+  judgeTogether(draft, sound, request);
+  // The files of a list have been checked whole.
+  if (!draft.given.has(FILE_LIST)) judgeRulesOfFiles(draft);
+  for (const [name, message] of losingChoices(
+    installed,
+    draft.values(),
+    request.servesAllreduce === true,
+  ))
+    draft.say('warning', draft.sourceOf(name), message);
+  judgeHan(draft, sound, request);
+  // A variable that uses a synonym would beat the setting.
+  for (const { name, origin } of draft.wishes) {
+    const setting = draft.parameters.get(mainName(installed, name));
+    if (isInherited(origin) && setting !== undefined) draft.parameters.set(name, setting);
+  }
+  return draft;
 }

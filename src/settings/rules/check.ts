@@ -1,10 +1,11 @@
 // Checks a HAN or tuned rules file for what a given Open MPI would drop or misread.
+import { decodeText } from '../../base/user-file.ts';
 import type { Finding } from '../findings.ts';
 import { decodeRules } from './encoding.ts';
 import { checkHan } from './han.ts';
 import { guessRulesKind, isJson, type RulesKind } from './kind.ts';
 import { type Release, releaseOf } from './release.ts';
-import { checkTuned } from './tuned.ts';
+import { checkTuned, readTuned } from './tuned.ts';
 
 export { guessRulesKind, type RulesKind };
 
@@ -47,4 +48,10 @@ export function checkRules(kind: RulesKind, bytes: Buffer, openMpiVersion: strin
     return [{ severity: 'error', line: 1, message }];
   }
   return [...findings, ...found].toSorted((a, b) => a.line - b.line);
+}
+
+/** The collectives whose algorithm a tuned file chooses; none if it has errors. */
+export function collectivesRuled(bytes: Buffer, openMpiVersion: string): string[] {
+  const { findings, ruled } = readTuned(decodeText(bytes), releaseOf(openMpiVersion));
+  return hasError(findings) ? [] : ruled;
 }

@@ -46,7 +46,7 @@ export function guessRulesKind(text: string): RulesKind | undefined {
     const [first] = line;
     if (!first || /[=:]/.test(sample.slice(first.start, line.at(-1)?.end))) return false;
     // A table of measurements has fractions.
-    if (line.some(({ text }) => /^\d+\.\d+$/.test(text))) return false;
+    if (line.some((field) => /^\d+\.\d+$/.test(field.text))) return false;
     return isNumber(first) || isCollectiveOrLevel(first.text);
   };
   const data = lines.filter(isData);

@@ -18,6 +18,8 @@ const HEADINGS =
   'start with the number of collectives, each collective with its id and its number of communicator sizes, and each of those with the size and its number of rules';
 
 class TunedReader {
+  /** The collectives for which some rule chooses an algorithm. */
+  readonly ruled: string[] = [];
   readonly #cursor: ListCursor;
   readonly #hasFifthColumn: boolean;
   #toldOfFifthColumn = false;
@@ -56,6 +58,8 @@ class TunedReader {
     const algorithms = tunedAlgorithms(cursor.source.release, name);
     const { items } = cursor.list(BLOCKS, () => this.#block(algorithms));
     checkTunedUse(cursor, { name, line: id.line, algorithms, blocks: items });
+    if (items.some(({ rules }) => rules.some(({ algorithm }) => algorithm.value > 0)))
+      this.ruled.push(name);
     return id;
   }
 
@@ -146,9 +150,23 @@ class TunedReader {
   }
 }
 
-export function checkTuned(text: string, release: Release): Finding[] {
-  const { fields, hasFifthColumn, findings } = readHeader(splitFields(text), release);
+export function readTuned(
+  text: string,
+  release: Release,
+): { findings: Finding[]; ruled: string[] } {
+  const header = readHeader(splitFields(text), release);
+  const { fields, hasFifthColumn } = header;
   const source = { text, fields, layout: tunedLayout(fields), release };
-  const read = (cursor: ListCursor): void => new TunedReader(cursor, hasFifthColumn).file();
-  return [...findings, ...readBest(source, { read, headings: HEADINGS })];
+  let ruled: string[] = [];
+  const read = (cursor: ListCursor): void => {
+    const reader = new TunedReader(cursor, hasFifthColumn);
+    if (cursor.mode === 'exact') ruled = reader.ruled;
+    reader.file();
+  };
+  const findings = [...header.findings, ...readBest(source, { read, headings: HEADINGS })];
+  return { findings, ruled };
+}
+
+export function checkTuned(text: string, release: Release): Finding[] {
+  return readTuned(text, release).findings;
 }

@@ -24,7 +24,7 @@ test.each([
   'coll_han_priority = 100 # a number ends at its last digit\n',
   '-mca coll_han_priority 100 --mca coll "^sm" # flags\n',
 ])('%j is clean, and Open MPI agrees', (text) => {
-  expect(report(text)).toBe('');
+  expect(report(text).replace(/.*MPI_IN_PLACE.*\n?/g, '')).toBe('');
   const { values } = askOpenMpi(pathOf('clean.conf', text));
   expect(values.get('coll_han_priority')).toBe(
     text ? '100' : catalogue.parameters.coll_han_priority.default,
@@ -92,3 +92,10 @@ test('odd lines set what they set in Open MPI', () => {
     { seed: 1, numRuns: 20 },
   );
 });
+
+test.skipIf(!catalogue.version.startsWith('4.1'))(
+  "HAN's crashes with MPI_IN_PLACE get a warning",
+  () => {
+    expect(report('coll_han_priority = 100\n')).toMatch(/^1 warning: .*use_simple_reduce=1$/m);
+  },
+);

@@ -1,12 +1,15 @@
+import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Refusal } from '../../../src/base/errors.ts';
 import { notice } from '../../../src/base/terminal.ts';
 import { planParameters } from '../../../src/launch/mpi-parameters.ts';
 import { makePlan } from '../../../src/settings/mca/plan.ts';
+import type { Assignment } from '../../../src/settings/assignment.ts';
+import { assignmentsIn, resolveSettings } from '../../../src/settings/resolve.ts';
 import { Workspace } from '../../e2e/workspace.ts';
 import { VERSION_4, VERSION_5 } from './catalogues.ts';
-import { openMpi } from './installed.ts';
+import { catalogue as installed, openMpi } from './installed.ts';
 
 vi.mock('../../../src/base/terminal.ts');
 
@@ -22,9 +25,47 @@ async function plan(settings, env = {}, more = {}) {
   return { ...parameters, said: vi.mocked(notice).mock.calls.join('\n') };
 }
 
+/** As lines of hpcrun.toml, followed by flags. */
+function settingsFrom(file: Record<string, string>, flags: Record<string, string> = {}) {
+  const entries = Object.entries(file).map(([key, text], index) => ({
+    key,
+    text,
+    line: index + 1,
+  }));
+  return resolveSettings([
+    ...assignmentsIn('hpcrun.toml', entries),
+    ...Object.entries(flags).map(
+      ([key, text]): Assignment => ({
+        key,
+        text,
+        origin: { source: 'flag', flag: `--set ${key}` },
+      }),
+    ),
+  ]);
+}
+
+function homeWith(params: string) {
+  const home = new Workspace();
+  mkdirSync(join(home.path, '.openmpi'));
+  home.write('.openmpi/mca-params.conf', params);
+  return { HOME: home.path };
+}
+
+/** For a catalogue that need not be installed. */
+function planFor(catalogue, assignments: string, ranksPerHost?) {
+  const wishes = assignments.split(' ').map((assignment) => {
+    const [name, value] = assignment.split('=');
+    return { name, value, origin: { source: 'flag', flag: name } };
+  });
+  const { parameters, verdicts } = makePlan(catalogue, { wishes, env: {}, ranksPerHost });
+  return { parameters, said: verdicts.map(({ message }) => message).join('\n') };
+}
+
 test('good settings are delivered in silence', async () => {
-  expect(await plan({ simd: 'auto', 'han.priority': '100', 'mca.btl': 'self,tcp' })).toEqual({
-    ranks: { coll_han_priority: '100', btl: 'self,tcp' },
+  expect(
+    await plan({ simd: 'auto', 'mca.coll_tuned_priority': '40', 'mca.btl': 'self,tcp' }),
+  ).toEqual({
+    ranks: { coll_tuned_priority: '40', btl: 'self,tcp' },
     runtime: {},
     launcherOnly: [],
     said: '',
@@ -43,9 +84,31 @@ test('every bad setting is refused at once', async () => {
   await expect(refused).rejects.toThrow(/^han\.priority: .*\nmca\.bttl: .*Did you mean 'btl'/);
 });
 
-test('two names of one parameter must agree', async () => {
-  await expect(plan({ 'mca.opal_abort_delay': '1', 'mca.mpi_abort_delay': '2' })).rejects.toThrow(
-    /are one parameter/,
+test('an error says where the value came from', async () => {
+  await expect(plan(settingsFrom({ simd: 'auto', 'han.priority': 'high' }))).rejects.toThrow(
+    /^hpcrun.toml:2: coll_han_priority takes/,
+  );
+  const include = { 'mca.btl_tcp_if_include': 'lo' };
+  await expect(plan(include, homeWith('\nbtl_tcp_if_exclude = lo\n'))).rejects.toThrow(
+    /both .* from \S+mca-params.conf:2$/,
+  );
+  await expect(plan(settingsFrom(include, { 'mca.btl_tcp_if_exclude': 'lo' }))).rejects.toThrow(
+    /^hpcrun.toml:1: .* from --set mca.btl_tcp_if_exclude$/,
+  );
+});
+
+test.each([
+  ['opal_abort_delay', 'mpi_abort_delay'],
+  ['mpi_abort_delay', 'opal_abort_delay'],
+])('later wins between %s and %s, but one file must choose', async (first, second) => {
+  const [file, later] = [{ [`mca.${first}`]: '1' }, { [`mca.${second}`]: '2' }];
+  expect((await plan(settingsFrom(file, later))).ranks).toEqual({ opal_abort_delay: '2' });
+  expect((await plan(settingsFrom({}, { ...file, ...later }))).ranks).toEqual({
+    opal_abort_delay: '2',
+  });
+  expect((await plan(settingsFrom(file), { [`OMPI_MCA_${second}`]: '2' })).ranks).toEqual({});
+  await expect(plan(settingsFrom({ ...file, ...later }))).rejects.toThrow(
+    /^hpcrun.toml:2: .*hpcrun.toml:1\) are one parameter/,
   );
 });
 
@@ -62,11 +125,13 @@ test('a switch is turned on once, unless the user chose', async () => {
 
   const off = await plan({ ...forced, 'mca.coll_tuned_use_dynamic_rules': 'false' });
   expect(off.ranks.coll_tuned_use_dynamic_rules).toBe('false');
-  expect(off.said).toMatch(/bcast_algorithm has no effect, because mca\.coll_tuned_use_\w+ is off/);
+  expect(off.said).toMatch(
+    /bcast_algorithm has no effect, because mca\.coll_tuned_use_\w+ turns off/,
+  );
 
   const offOutside = await plan(forced, { OMPI_MCA_coll_tuned_use_dynamic_rules: '0' });
   expect(offOutside.ranks).not.toHaveProperty('coll_tuned_use_dynamic_rules');
-  expect(offOutside.said).toMatch(/because OMPI_MCA_coll_tuned_use_dynamic_rules is off/);
+  expect(offOutside.said).toMatch(/because OMPI_MCA_coll_tuned_use_dynamic_rules turns off/);
 
   expect((await plan({ 'mca.coll_tuned_bcast_algorithm': 'ignore' })).said).toBe('');
 });
@@ -133,6 +198,20 @@ test("a forced allreduce does not reach hpcrun's own", async () => {
   const here = { ranksPerHost: [2], preloads: true };
   expect((await plan(settings, {}, here)).said).toMatch(/coll\.priority=-1/);
   expect((await plan({ ...settings, 'coll.priority': -1 }, {}, here)).said).not.toMatch(/serves/);
+
+  const served = async (name: string, value: string) =>
+    (
+      await plan(
+        { 'coll.priority': 50 },
+        { OMPI_MCA_coll_tuned_use_dynamic_rules: '1', [`OMPI_MCA_coll_tuned_${name}`]: value },
+        here,
+      )
+    ).said;
+  expect(await served('allreduce_algorithm', 'ring')).toMatch(/serves/);
+  expect(
+    await served('dynamic_rules_filename', pathOf('sum.rules', '1\n2\n1\n1\n1\n0 4 0 0\n')),
+  ).toMatch(/serves/);
+  expect(await served('dynamic_rules_filename', GOOD_RULES)).toBe('');
 });
 
 test.each([
@@ -155,9 +234,84 @@ test.each([
   [VERSION_5, 'coll_han_reproducible=1', [2, 2], /^$/],
   [VERSION_5, 'coll_han_priority=0', [4], /^$/],
 ])('HAN, case %#', (catalogue, assignments, ranksPerHost, expected) => {
-  const settings = assignments.split(' ').map((assignment) => assignment.split('='));
-  const { notices } = makePlan(catalogue, { settings, variables: [], env: {}, ranksPerHost });
-  expect(notices.join('\n')).toMatch(expected);
+  expect(planFor(catalogue, assignments, ranksPerHost).said).toMatch(expected);
+});
+
+test.each([
+  ['4.1.4', 'coll_han_priority=100', [2, 2], 'allreduce reduce', /^setting .*MPI_IN_PLACE calls$/],
+  ['4.1.6', 'coll_han_priority=100', [2, 2], 'reduce', /^setting coll_han_use_simple_reduce=1,/],
+  ['5.0.0', 'coll_han_priority=100', [2, 2], '', /^$/],
+  ['4.1.4', 'coll_han_priority=100', [4], '', /^HAN will not be used.*$/],
+  ['4.1.4', 'coll_han_priority=100 coll_han_reproducible=1', [2, 2], '', /^$/],
+  [
+    '4.1.4',
+    'coll_han_priority=100 coll_han_use_simple_allreduce=0',
+    [2, 2],
+    'reduce',
+    /crashes in a large MPI_Allreduce/,
+  ],
+  [
+    '4.1.8',
+    'coll_han_priority=100 coll_han_use_simple_gather=1',
+    [2, 2],
+    'gather reduce',
+    /wrong data in MPI_Gather/,
+  ],
+])(
+  'HAN and MPI_IN_PLACE in %s with %s on %j',
+  (version, assignments, ranksPerHost, simple, expected) => {
+    const { parameters, said } = planFor({ ...installed, version }, assignments, ranksPerHost);
+    const turnedOn = [...parameters].flatMap(
+      ([name, value]) => (value === '1' && /simple_(.*)/.exec(name)?.[1]) || [],
+    );
+    expect(turnedOn.join(' ')).toBe(simple);
+    expect(said).toMatch(expected);
+  },
+);
+
+test.skipIf(!openMpi.version.startsWith('4.1'))(
+  'a variable that asks for HAN gets a warning of MPI_IN_PLACE',
+  async () => {
+    const { ranks, said } = await plan({}, { OMPI_MCA_coll_han_priority: '100' });
+    expect(ranks).toEqual({});
+    expect(said).toMatch(
+      /^warning: OMPI_MCA_coll_han_priority: .*unless coll_han_use_simple_reduce=1/m,
+    );
+  },
+);
+
+test('of a rules file and a forced algorithm, the release decides', () => {
+  const said = (version: string, collective: string) =>
+    planFor(
+      { ...installed, version },
+      `coll_tuned_dynamic_rules_filename=${GOOD_RULES} coll_tuned_${collective}_algorithm=1`,
+    ).said;
+  expect(said('4.1.4', 'bcast')).toMatch(/bcast_algorithm has no effect .* the file wins/);
+  expect(said('5.0.0', 'bcast')).toMatch(/bcast rules .* have no effect.*bcast_algorithm wins/);
+  expect(said('4.1.4', 'reduce')).not.toMatch(/wins/);
+});
+
+test("what Open MPI's own files name is checked", async () => {
+  const home = homeWith(
+    `coll_tuned_use_dynamic_rules=1\ncoll_tuned_dynamic_rules_filename=${BAD_RULES}\n`,
+  );
+  expect((await plan({}, home)).said).toMatch(/^\S+mca-params.conf:2: \S+bad.rules:7: .*$/);
+
+  const key = 'mca.mca_base_param_files';
+  await expect(plan({ [key]: 'absent.conf' })).rejects.toThrow(/absent.conf.*no such file/);
+  expect((await plan({}, { OMPI_MCA_mca_base_param_files: 'absent.conf' })).said).toMatch(
+    /^warning: .*no such file/,
+  );
+  expect((await plan({ [key]: pathOf('slip.conf', 'bttl = tcp\n') })).said).toMatch(
+    /slip.conf:1: .*Did you mean 'btl'/,
+  );
+  expect((await plan({ [key]: 'none' }, home)).said).toBe('');
+});
+
+test('turning off what is left out anyway is no slip', async () => {
+  expect(
+    (await plan({ 'mca.btl': '^tcp', 'mca.btl_tcp_warn_all_unfound_interfaces': '0' })).said,
+  ).toBe('');
 });
 
 test("Open MPI's own files count", async () => {
@@ -166,11 +320,9 @@ test("Open MPI's own files count", async () => {
 
   const configFolder = new Workspace();
   configFolder.write('openmpi-mca-params-override.conf', 'btl = self,tcp\n');
-  const { notices } = makePlan(
-    { ...VERSION_4, configFolder: configFolder.path },
-    { settings: [['btl', 'self']], variables: [], env: {}, ranksPerHost: [2] },
+  expect(planFor({ ...VERSION_4, configFolder: configFolder.path }, 'btl=self').said).toMatch(
+    /^btl has no effect: .*override\.conf:1 overrides it$/,
   );
-  expect(notices).toEqual([expect.stringMatching(/^mca\.btl has no effect: .*override\.conf/)]);
 });
 
 test('components that the user adds are not refused', async () => {
