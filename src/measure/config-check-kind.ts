@@ -24,7 +24,7 @@ const LIKELY_NAMES: Clues = [
 
 /** The first that fits a line gets its vote. */
 const LINES: Clues = [
-  ['toml', /^\[|^"?(\w+\.[\w.]+|simd|format)"?\s*=/i],
+  ['toml', /^\[[^\]]*\]*$|^"?(\w+\.[\w.]+|simd|format)"?\s*=/i],
   ['mca-params', /^\w+\s*=|^--?(mca|x)\s/],
   ['hostfile', /^(?!\d+\.\d+(\s|$))\^?[\w.@,[\]-]+(\s*:\s*\w+|\s+[\w-]+\s*=|\s+\d+$|$)/],
 ];

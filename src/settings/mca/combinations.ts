@@ -34,6 +34,9 @@ const SWITCHES: readonly (Switch & { neededBy: RegExp })[] = [
   { name: 'pml_monitoring_enable_output', value: '3', neededBy: /^pml_monitoring_filename$/ },
 ];
 
+/** What HAN's simple algorithms do not read. */
+const PIPELINE = /^coll_han_(allreduce(?=_(?:segsize|up_module|low_module)$)|reduce(?=_segsize$))/;
+
 /** Whether the value asks for something: it is not empty, 0, false or `ignore`. */
 export function isActive(catalogue: Catalogue, name: string, text: string | undefined): boolean {
   const parameter = lookUp(catalogue, name);
@@ -96,6 +99,9 @@ export function checkCombination(
       : [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
   const partner = missingPartner(catalogue, values, name);
   if (partner) return [warning(`${name} has no effect without ${partner}`)];
+  const simple = `coll_han_use_simple_${PIPELINE.exec(name)?.[1]}`;
+  if (isActive(catalogue, simple, values.get(simple)))
+    return [warning(`${name} has no effect while ${simple} is on`)];
   const opposite = oppositeOf(name);
   if (opposite && values.has(opposite))
     return [error(`Open MPI fails when both ${name} and ${opposite} are set; keep one`)];

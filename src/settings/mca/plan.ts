@@ -137,6 +137,7 @@ export function makePlan(installed: Catalogue, request: Request): Plan {
   const draft = new Draft(installed, request.wishes, request.env);
   const sound = new Map([...draft.given].filter(([name, wish]) => admit(draft, name, wish)));
   for (const [name, wish] of sound) turnOnSwitches(draft, name, wish);
+  judgeHan(draft, sound, request);
   judgeTogether(draft, sound, request);
   // The files of a list have been checked whole.
   if (!draft.given.has(FILE_LIST)) judgeRulesOfFiles(draft);
@@ -146,7 +147,6 @@ export function makePlan(installed: Catalogue, request: Request): Plan {
     request.servesAllreduce === true,
   ))
     draft.say('warning', draft.sourceOf(name), message);
-  judgeHan(draft, sound, request);
   // A variable that uses a synonym would beat the setting.
   for (const { name, origin } of draft.wishes) {
     const setting = draft.parameters.get(mainName(installed, name));

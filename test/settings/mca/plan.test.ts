@@ -240,6 +240,13 @@ test.each([
 test.each([
   ['4.1.4', 'coll_han_priority=100', [2, 2], 'allreduce reduce', /^setting .*MPI_IN_PLACE calls$/],
   ['4.1.6', 'coll_han_priority=100', [2, 2], 'reduce', /^setting coll_han_use_simple_reduce=1,/],
+  [
+    '4.1.6',
+    'coll_han_priority=100 coll_han_reduce_segsize=4K',
+    [2, 2],
+    'reduce',
+    /segsize has no effect while/,
+  ],
   ['5.0.0', 'coll_han_priority=100', [2, 2], '', /^$/],
   ['4.1.4', 'coll_han_priority=100', [4], '', /^HAN will not be used.*$/],
   ['4.1.4', 'coll_han_priority=100 coll_han_reproducible=1', [2, 2], '', /^$/],
