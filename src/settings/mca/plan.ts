@@ -129,7 +129,7 @@ function judgeHan(draft: Draft, sound: ByName, { ranksPerHost }: Request): void 
     draft.say(
       'note',
       setting,
-      `setting ${changes.join(' and ')}, or this release's HAN crashes on large MPI_IN_PLACE calls`,
+      `setting ${changes.join(' and ')}, or this Open MPI crashes on large MPI_IN_PLACE calls`,
     );
 }
 
