@@ -2,7 +2,7 @@
 import { type Catalogue, lookUp } from './catalogue.ts';
 import { error, type Problem, warning } from './problem.ts';
 import { selects } from './selection.ts';
-import { choiceOf, isOn } from './values.ts';
+import { choiceOf, isOff, isOn } from './values.ts';
 
 /** Values by main name, from every source but the built-in defaults. */
 export type Values = ReadonlyMap<string, string>;
@@ -33,6 +33,9 @@ const SWITCHES: readonly (Switch & { neededBy: RegExp })[] = [
   },
   { name: 'pml_monitoring_enable_output', value: '3', neededBy: /^pml_monitoring_filename$/ },
 ];
+
+/** What HAN's simple algorithms do not read. */
+const PIPELINE = /^coll_han_(allreduce(?=_(?:segsize|up_module|low_module)$)|reduce(?=_segsize$))/;
 
 /** Whether the value asks for something: it is not empty, 0, false or `ignore`. */
 export function isActive(catalogue: Catalogue, name: string, text: string | undefined): boolean {
@@ -70,6 +73,12 @@ function missingPartner(catalogue: Catalogue, values: Values, name: string): str
     : undefined;
 }
 
+/** The parameter that must not be set together with `name`. */
+export function oppositeOf(name: string): string | undefined {
+  const [, stem, way] = /^((?:btl_tcp|oob_tcp|prte)_if)_(in|ex)clude$/.exec(name) ?? [];
+  return stem && `${stem}_${way === 'in' ? 'ex' : 'in'}clude`;
+}
+
 /** `ranks` is undefined where the size of the job is unknown. */
 export function checkCombination(
   catalogue: Catalogue,
@@ -85,14 +94,17 @@ export function checkCombination(
   // HAN has its own notice, and the others here work whatever is selected.
   const isJudged = !['base', 'han', 'monitoring', 'sm', 'vader', 'v'].includes(component);
   if (isJudged && !selects(selection, component))
-    return [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
+    return isOff(text)
+      ? []
+      : [warning(`${name} has no effect: ${framework}=${selection} leaves out ${component}`)];
   const partner = missingPartner(catalogue, values, name);
   if (partner) return [warning(`${name} has no effect without ${partner}`)];
-  const stem = /^((?:btl_tcp|oob_tcp|prte)_if)_(?:in|ex)clude$/.exec(name)?.[1];
-  if (stem && values.has(`${stem}_include`) && values.has(`${stem}_exclude`))
-    return [
-      error(`Open MPI fails when both ${stem}_include and ${stem}_exclude are set; keep one`),
-    ];
+  const simple = `coll_han_use_simple_${PIPELINE.exec(name)?.[1]}`;
+  if (isActive(catalogue, simple, values.get(simple)))
+    return [warning(`${name} has no effect while ${simple} is on`)];
+  const opposite = oppositeOf(name);
+  if (opposite && values.has(opposite))
+    return [error(`Open MPI fails when both ${name} and ${opposite} are set; keep one`)];
   if (choiceOf(parameter, text) === 'two_proc' && (ranks === undefined || ranks > 2))
     return [warning(`${name}=two_proc ends the job if it is used on more than 2 ranks`)];
   return [];
