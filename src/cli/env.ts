@@ -18,13 +18,21 @@ const LAUNCHER_FLAGS = {
   np: '-n',
   hosts: '--hosts',
   hostfile: '--hostfile',
-  agent: '--agent',
   ranksPerHost: '--ranks-per-host',
   placement: '--placement',
   bind: '--bind',
   timeout: '--timeout',
   label: '--label',
 };
+
+function unusedAmong(flags: JobFlags): string[] {
+  return [
+    ...Object.entries(LAUNCHER_FLAGS).flatMap(([key, flag]) => (key in flags ? flag : [])),
+    ...(flags.assignments ?? [])
+      .map(({ key }) => key)
+      .filter((key) => key.startsWith('launch.') && key !== 'launch.interfaces'),
+  ];
+}
 
 function asExports(variables: Variables): string {
   return Object.entries(variables)
@@ -51,10 +59,9 @@ export function addEnv(program: Command): void {
     .option('--json', 'print them as JSON')
     .addHelpText('after', DETAILS);
   addJobFlags(command).action(async (flags: JobFlags & { export?: boolean; json?: boolean }) => {
-    const variables = await variablesForSiteLine(await prepareBareJob(readJobFlags(flags)));
-    const unused = Object.entries(LAUNCHER_FLAGS).flatMap(([key, flag]) =>
-      key in flags ? flag : [],
-    );
+    const job = await prepareBareJob(readJobFlags(flags));
+    const variables = await variablesForSiteLine(job, flags.export ?? false);
+    const unused = unusedAmong(flags);
     if (unused.length > 0)
       notice(`${listed(unused)}: no effect here; say so on your launcher's line`);
     if (flags.json) printJson({ variables });

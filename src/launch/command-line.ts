@@ -36,21 +36,24 @@ const BREAKS_REMOTE_LINE = /["$`\\!\n]/;
 export async function parameterVariables(
   job: Job,
   ranksPerHost: readonly number[] | undefined,
-): Promise<Variables> {
-  const { ranks, runtime } = await planParameters({
+): Promise<{ variables: Variables; launcherOnly: string[] }> {
+  const { ranks, runtime, launcherOnly } = await planParameters({
     mpi: job.engine,
     settings: job.settings,
     env: { ...process.env, ...job.env },
     ranksPerHost,
     preloads: !job.plain,
   });
-  return { ...prefixed('OMPI_MCA_', ranks), ...prefixed('PRTE_MCA_', runtime) };
+  return {
+    variables: { ...prefixed('OMPI_MCA_', ranks), ...prefixed('PRTE_MCA_', runtime) },
+    launcherOnly,
+  };
 }
 
 export async function makeChoices(job: Job): Promise<Choices> {
   const ranksPerHost = job.layout.hosts.map(({ ranks }) => ranks).filter(Boolean);
   return {
-    parameters: await parameterVariables(job, ranksPerHost),
+    parameters: (await parameterVariables(job, ranksPerHost)).variables,
     srun: await chooseSrun(job),
   };
 }

@@ -1,5 +1,7 @@
 // For sites that must keep their own launcher line: the variables that its ranks need.
 import { Refusal } from '../base/errors.ts';
+import { notice } from '../base/terminal.ts';
+import { listed } from '../base/units.ts';
 import { settingsAsEnvironment } from '../settings/resolve.ts';
 import type { Variables } from './adjustments.ts';
 import { parameterVariables } from './command-line.ts';
@@ -20,14 +22,20 @@ function preload(job: Job): Variables {
   return { LD_PRELOAD: [...others, library].join(':') };
 }
 
-export async function variablesForSiteLine(job: Job): Promise<Variables> {
+/** Unless they are exported, the variables pass the launcher by. */
+export async function variablesForSiteLine(job: Job, areExported: boolean): Promise<Variables> {
   const ranksPerHost = job.hosts && job.layout.hosts.map(({ ranks }) => ranks);
+  const { variables, launcherOnly } = await parameterVariables(job, ranksPerHost);
+  if (launcherOnly.length > 0 && !areExported)
+    notice(
+      `${listed(launcherOnly)}: no effect here, as only the launcher reads it; use --export, or its own --mca`,
+    );
   return {
     ...job.env,
     ...preload(job),
     ...settingsAsEnvironment(job.settings),
     ...(job.oversubscribe ? { HPCR_OVERSUBSCRIBED: '1' } : {}),
     ...planNetwork(job, await surveyThisHost(job)).variables,
-    ...(await parameterVariables(job, ranksPerHost)),
+    ...variables,
   };
 }

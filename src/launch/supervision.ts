@@ -137,7 +137,8 @@ export class Supervision {
       this.#launcher?.status !== 0 || this.#isStopped || this.#isDoomed() || hasFailure,
       isUrgent,
     );
-    if (this.#launcher && this.#isStopped) removeSessionFolder(this.#launcher.pid);
+    if (this.#launcher && (this.#launcher.status !== 0 || this.#isStopped))
+      removeSessionFolder(this.#launcher.pid);
     const ranks = [...this.#entries.values()].map(({ entry, keeper }) => {
       const onOurClock = <Event extends { ns: number }>(
         event: Event | undefined,

@@ -207,3 +207,12 @@ test('env says which flags it cannot honour, and quotes what needs it', async ()
   expect(stderr).toMatch(/-n and --bind: no effect[^]*use eval/);
   expect(stdout).toContain("'A=b c'");
 });
+
+test("env says that a rank does not read the launcher's parameters", async () => {
+  const flags = ['env', '--mpi', 'openmpi', '--mca', 'hwloc_base_binding_policy', 'none'];
+  const work = new Workspace();
+  expect((await work.succeed(flags)).stderr).toMatch(
+    /hwloc_base_binding_policy: no effect.*--export/,
+  );
+  expect((await work.succeed([...flags, '--export'])).stderr).toBe('');
+});
