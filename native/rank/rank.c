@@ -123,7 +123,7 @@ static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
   for (;;) {
     /* The death signal also comes when the launcher's thread that forked us ends. */
     if (getppid() != launcher) {
-      entry->is_orphaned = !entry->told_to_stop || entry->is_orphaned;
+      if (!entry->told_to_stop) entry->orphaned_ns = hpcr_now_ns();
       entry->told_to_stop = true;
       kill(child, SIGKILL);
     }

@@ -44,6 +44,7 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   const uint64_t ended_ns = entry->ended_ns;
   const uint64_t aborted_ns = entry->aborted_ns;
   const uint64_t leaving_ns = entry->leaving_ns;
+  const uint64_t orphaned_ns = entry->orphaned_ns;
   const int status = entry->wait_status;
   FILE *message = hpcr_message_begin("rank");
   hpcr_message_text(message, "phase", phases[entry->phase & 3], SIZE_MAX);
@@ -51,8 +52,8 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
           (unsigned)entry->inits, entry->world_size, (uint64_t)entry->mpi_ns);
   hpcr_message_flag(message, "toldToStop",
                     entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns));
-  hpcr_message_flag(message, "isOrphaned",
-                    entry->is_orphaned && !(stopped_ns && ended_ns > stopped_ns));
+  if (orphaned_ns && !(stopped_ns && orphaned_ns > stopped_ns))
+    fprintf(message, ",\"orphaning\":{\"ns\":%" PRIu64 "}", time_of_day(orphaned_ns));
   if (ended_ns) {
     fprintf(message, ",\"end\":{\"ns\":%" PRIu64 ",\"code\":%d,\"signal\":%d}",
             time_of_day(leaving_ns ? leaving_ns : ended_ns),

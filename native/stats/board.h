@@ -21,8 +21,8 @@ typedef struct {
   _Alignas(128) int rank;
   _Atomic bool is_signed;
   _Atomic pid_t program;
-  _Atomic bool told_to_stop; /* the launcher signalled this rank before it ended */
-  _Atomic bool is_orphaned;  /* or died */
+  _Atomic bool told_to_stop;    /* the launcher signalled this rank before it ended */
+  _Atomic uint64_t orphaned_ns; /* when its daemon died without having done so */
   int wait_status;
   _Atomic uint64_t ended_ns;
 

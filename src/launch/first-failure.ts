@@ -61,18 +61,18 @@ function faultOf(
 }
 
 function eventOf(report: RankReport, isSlurm: boolean): Event | undefined {
-  const { rank, host, abort, end, phase, isOrphaned } = report;
+  const { rank, host, abort, end, phase, orphaning } = report;
   const ns = (abort ?? end)?.ns ?? 0;
   const outcome = faultOf(report, isSlurm);
   const isPeerLoss = phase === 'in_mpi' && !abort && end?.code === PEER_LOSS_STATUS;
   if (outcome) return { outcome, rank, ns: ns + (isPeerLoss ? CONSEQUENCE_LEAD_NS : 0) };
-  if (!isOrphaned || !end) return undefined;
+  if (!orphaning) return undefined;
   return {
     outcome: refusal(
       `the launcher's process on ${host} died while the job ran`,
       remedyForSignal('SIGKILL'),
     ),
-    ns: ns + TIE_NS,
+    ns: orphaning.ns + TIE_NS,
   };
 }
 

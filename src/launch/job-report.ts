@@ -18,7 +18,7 @@ export interface RankEntry {
   inits: number;
   toldToStop: boolean;
   /** The launcher's process that started it died first. */
-  isOrphaned: boolean;
+  orphaning?: { ns: number };
   worldSize: number;
   mpiNs: number;
   /** Missing if hpcr-rank was killed too. */

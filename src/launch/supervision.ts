@@ -148,6 +148,7 @@ export class Supervision {
         host: keeper.host,
         end: onOurClock(entry.end),
         abort: onOurClock(entry.abort),
+        orphaning: onOurClock(entry.orphaning),
       };
     });
     return {

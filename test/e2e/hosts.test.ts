@@ -108,10 +108,9 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
     test("names a host whose launcher's daemon died", async () => {
       const job = run(`--hosts node1,node2 ${program} hang`);
       await hanging(job);
-      const daemon = (await cluster.processes(['node2'])).find((one) =>
-        /orted|prted|hydra/.test(one),
-      );
-      process.kill(Number.parseInt(daemon ?? '', 10), 'SIGKILL');
+      const rank = (await cluster.processes(['node2'])).find((one) => one.endsWith('hpcr-rank'));
+      const status = readFileSync(`/proc/${Number.parseInt(rank ?? '', 10)}/status`, 'utf8');
+      process.kill(Number(/^PPid:\s+(\d+)/m.exec(status)?.[1]), 'SIGKILL');
       expectRefusal(await job, 125, /launcher's process on node2 died/);
     });
 

@@ -9,7 +9,6 @@ function outcome(launcherStatus: number, ...ranks: object[]) {
     inits: 1,
     phase: 'finalized' as const,
     toldToStop: false,
-    isOrphaned: false,
     worldSize: ranks.length,
     mpiNs: 0,
     simd: '',
