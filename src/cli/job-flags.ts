@@ -28,9 +28,10 @@ export function mpiOption(): Option {
 }
 
 export function addJobFlags(command: Command): Command {
-  return addSettingFlags(addHostFlags(command))
+  command
     .option('-n, --np <ranks>', 'number of ranks, also -np (default: the tasks, slots or cores)')
-    .addOption(mpiOption())
+    .addOption(mpiOption());
+  addHostFlags(command)
     .option('--ranks-per-host <ranks>', 'so many ranks on each host')
     .option('--placement <order>', 'block fills one host after another; cyclic deals ranks in turn')
     .option('--bind <to>', `bind each rank to: ${BINDINGS.join(', ')}`)
@@ -44,6 +45,7 @@ export function addJobFlags(command: Command): Command {
     .option('--oversubscribe', 'more ranks than cores is intended')
     .option('--plain', "run on the MPI alone, without hpcrun's library")
     .option('--dry-run', "print the launcher's command line instead of running it");
+  return addSettingFlags(command);
 }
 
 function parseRanks(flag: string, text: string | undefined): number | undefined {
