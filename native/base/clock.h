@@ -20,4 +20,9 @@ static inline struct timespec hpcr_duration(uint64_t ns) {
                            .tv_nsec = (long)(ns % HPCR_SECOND)};
 }
 
+static inline void hpcr_sleep(uint64_t ns) {
+  const struct timespec pause = hpcr_duration(ns);
+  nanosleep(&pause, NULL);
+}
+
 #endif

@@ -57,9 +57,8 @@ static bool kill_matching(process_test *matches, const char *detail) {
 /* Again and again, since they may fork or leave orphans meanwhile. */
 static void kill_until_gone(process_test *matches, const char *detail) {
   const uint64_t deadline = hpcr_now_ns() + DYING_PATIENCE;
-  const struct timespec pause = hpcr_duration(RETRY_EVERY);
   while (kill_matching(matches, detail) && hpcr_now_ns() < deadline) {
-    nanosleep(&pause, NULL);
+    hpcr_sleep(RETRY_EVERY);
     while (waitpid(-1, NULL, WNOHANG) > 0) continue;
   }
 }
@@ -102,6 +101,5 @@ static bool remove_abandoned_files(time_t begun) {
 /* A killed process keeps its mappings for a moment after it has gone from sight. */
 void hpcr_remove_mpi_files(time_t begun) {
   const uint64_t deadline = hpcr_now_ns() + UNMAPPING_PATIENCE;
-  const struct timespec pause = hpcr_duration(RETRY_EVERY);
-  while (remove_abandoned_files(begun) && hpcr_now_ns() < deadline) nanosleep(&pause, NULL);
+  while (remove_abandoned_files(begun) && hpcr_now_ns() < deadline) hpcr_sleep(RETRY_EVERY);
 }

@@ -140,9 +140,8 @@ static int wait_for(pid_t child, pid_t launcher, const sigset_t *signals) {
 /* Slurm kills a step process by process. If this is such a sweep, our turn comes before we tell. */
 static void note_end(int status) {
   const uint64_t now = hpcr_now_ns();
-  const struct timespec pause = hpcr_duration(2 * HPCR_MILLISECOND);
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && getenv("SLURM_STEP_ID"))
-    nanosleep(&pause, NULL);
+    hpcr_sleep(2 * HPCR_MILLISECOND);
   entry->wait_status = status;
   entry->ended_ns = now;
   hpcr_board_announce(board);

@@ -183,8 +183,7 @@ int hpcr_relay_take_failure(void) {
 
 void hpcr_relay_drain(void (*meanwhile)(void)) {
   if (sources < 0 || eventfd_write(ending, 1) != 0) return;
-  const struct timespec pause = hpcr_duration(HPCR_MILLISECOND);
-  for (; meanwhile && !is_drained; nanosleep(&pause, NULL)) meanwhile();
+  for (; meanwhile && !is_drained; hpcr_sleep(HPCR_MILLISECOND)) meanwhile();
   pthread_join(thread, NULL);
   if (meanwhile) meanwhile();
 }

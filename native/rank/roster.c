@@ -79,10 +79,9 @@ bool hpcr_roster_has_live_rank(const hpcr_roster *roster) {
 }
 
 static bool outlasts(hpcr_process process, uint64_t deadline) {
-  const struct timespec pause = hpcr_duration(5 * HPCR_MILLISECOND);
   while (hpcr_process_remains(process)) {
     if (hpcr_now_ns() > deadline) return true;
-    nanosleep(&pause, NULL);
+    hpcr_sleep(5 * HPCR_MILLISECOND);
   }
   return false;
 }

@@ -57,10 +57,9 @@ void hpcr_board_announce(const hpcr_board *board) {
 }
 
 bool hpcr_board_roll_call(const hpcr_board *board, const hpcr_entry *own) {
-  const struct timespec pause = hpcr_duration(HPCR_MILLISECOND);
   while (board->full_inits < own->inits && !board->someone_absent &&
          hpcr_process_lives(board->keeper)) {
-    nanosleep(&pause, NULL);
+    hpcr_sleep(HPCR_MILLISECOND);
   }
   return board->full_inits >= own->inits;
 }

@@ -7,7 +7,7 @@ import { FILE_KINDS } from '../measure/config-check-kind.ts';
 import { ChosenMpi } from '../measure/config-check-mpi.ts';
 import { renderChecked, renderSettings } from '../report/config.ts';
 import { gatherAssignments, settingsInForce } from '../settings/resolve.ts';
-import { print } from './output.ts';
+import { print, printJson } from './output.ts';
 import { type SettingFlags, splitAtEquals } from './setting-flags.ts';
 
 export interface ConfigFlags extends SettingFlags {
@@ -19,10 +19,6 @@ export interface ConfigFlags extends SettingFlags {
 
 function printLines(lines: readonly string[]): void {
   print(lines.map((line) => `${line}\n`).join(''));
-}
-
-function printJson(value: object): void {
-  printLines([JSON.stringify(value, null, 2)]);
 }
 
 export function list(flags: ConfigFlags): void {

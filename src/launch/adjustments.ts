@@ -1,5 +1,5 @@
 // What hpcrun sets in the MPI so that it copes with the hosts.
-import type { Job } from './job.ts';
+import { type Job, rankVariable } from './job.ts';
 
 /** Open MPI's parameters and UCX's settings are variables too. */
 export type Variables = Record<string, string>;
@@ -15,6 +15,6 @@ export function prefixed(prefix: string, values: Variables): Variables {
 /** Leaves out what the user has set. */
 export function asDefaults(job: Job, variables: Variables): Variables {
   return Object.fromEntries(
-    Object.entries(variables).filter(([name]) => !(name in job.env || name in process.env)),
+    Object.entries(variables).filter(([name]) => rankVariable(job, name) === undefined),
   );
 }

@@ -8,7 +8,7 @@ import { hydra } from './dialects/hydra.ts';
 import { openMpi } from './dialects/open-mpi.ts';
 import { srun } from './dialects/srun.ts';
 import { planNetwork } from './interfaces.ts';
-import { isAllLocal, type Job } from './job.ts';
+import { hostsWithRanks, isAllLocal, type Job, rankEnvironment } from './job.ts';
 import { chooseSrun, type Srun } from './launcher-choice.ts';
 import { planParameters } from './mpi-parameters.ts';
 import { avoidDeniedSingleCopy } from './single-copy.ts';
@@ -40,7 +40,7 @@ export async function parameterVariables(
   const { ranks, runtime, launcherOnly } = await planParameters({
     mpi: job.engine,
     settings: job.settings,
-    env: { ...process.env, ...job.env },
+    env: rankEnvironment(job),
     ranksPerHost,
     preloads: !job.plain,
   });
@@ -51,7 +51,7 @@ export async function parameterVariables(
 }
 
 export async function makeChoices(job: Job): Promise<Choices> {
-  const ranksPerHost = job.layout.hosts.map(({ ranks }) => ranks).filter(Boolean);
+  const ranksPerHost = hostsWithRanks(job.layout).map(({ ranks }) => ranks);
   return {
     parameters: (await parameterVariables(job, ranksPerHost)).variables,
     srun: await chooseSrun(job),

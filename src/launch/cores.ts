@@ -91,7 +91,8 @@ function spansPackages(job: Job, survey: Survey, coresPerRank: number): boolean 
 /** Hosts that `survey` lacks, as in a dry run, are taken to have room. */
 export function planCores(job: Job, survey: Survey, isBySrun: boolean): CorePlan {
   const threads = threadsPerRank(job);
-  const loads = job.layout.allocation ? allocatedLoads(job) : surveyedLoads(job, survey);
+  const surveyed = surveyedLoads(job, survey);
+  const loads = job.layout.allocation ? allocatedLoads(job) : surveyed;
   if (!job.oversubscribe) checkLoads(loads, threads);
   const roomPerRank = loads.reduce(
     (least, load) =>
@@ -99,7 +100,7 @@ export function planCores(job: Job, survey: Survey, isBySrun: boolean): CorePlan
     Infinity,
   );
   // Only srun knows which of a node's cores are the allocation's.
-  const canBind = (isBySrun ? loads : surveyedLoads(job, survey)).every((load) => load.canBind);
+  const canBind = (isBySrun ? loads : surveyed).every((load) => load.canBind);
   const wanted = threads > 1 || job.prefersCores ? 'core' : undefined;
   const reserved = (isBySrun && job.layout.allocation?.cpusPerTask) || 1;
   const plan: CorePlan = {

@@ -4,10 +4,11 @@ import { dirname, join } from 'node:path';
 import { notice } from '../base/terminal.ts';
 import { assignmentsInFile, parameterFiles } from '../settings/mca/surroundings.ts';
 import { isOpenMpi5 } from './adjustments.ts';
-import type { Job } from './job.ts';
+import { type Job, rankEnvironment } from './job.ts';
 import { parametersAmong } from './mpi-parameters.ts';
 
-export type Given = ReadonlyMap<string, string>;
+/** Later wins, also among the names of one parameter. */
+export type Given = readonly (readonly [name: string, value: string])[];
 
 const VARIABLE_PREFIX = /^(OMPI|PRTE)_MCA_/;
 
@@ -25,28 +26,18 @@ function launcherFiles(job: Job, { HOME }: NodeJS.ProcessEnv): string[] {
   ];
 }
 
-/** Later wins, also among the names of one parameter. */
 export function givenParameters(job: Job): Given {
-  const env = { ...process.env, ...job.env };
+  const env = rankEnvironment(job);
   const files = [...parameterFiles(configFolder(job), env), ...launcherFiles(job, env)];
   const variables = Object.entries(env).flatMap(([variable, value = '']): [string, string][] =>
     VARIABLE_PREFIX.test(variable) ? [[variable.replace(VARIABLE_PREFIX, ''), value]] : [],
   );
-  const given = new Map<string, string>();
-  for (const [name, value] of [
-    ...files.flatMap(assignmentsInFile),
-    ...variables,
-    ...parametersAmong(job.settings),
-  ]) {
-    given.delete(name);
-    given.set(name, value);
-  }
-  return given;
+  return [...files.flatMap(assignmentsInFile), ...variables, ...parametersAmong(job.settings)];
 }
 
 /** The winning value among the parameters whose name fits. */
 export function givenValue(given: Given, names: RegExp): string | undefined {
-  return [...given].findLast(([name]) => names.test(name))?.[1];
+  return given.findLast(([name]) => names.test(name))?.[1];
 }
 
 /** For a parameter that the user set for hpcrun, and that one of hpcrun's own flags beats. */

@@ -3,11 +3,11 @@ import { constants } from 'node:fs';
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
 import { formatSeconds, listed } from '../base/units.ts';
-import { parameterOf } from '../settings/mca/keys.ts';
 import { rulesNamedBy } from '../settings/mca/named-rules.ts';
 import type { Job } from './job.ts';
 import type { FileFacts, HostFacts } from './keeper-messages.ts';
 import type { Keeper } from './keepers.ts';
+import { parametersAmong } from './mpi-parameters.ts';
 
 interface Need {
   what: string;
@@ -47,8 +47,8 @@ export function connectSeconds(job: Job): number {
 /** Open MPI silently does without a rules file that a host lacks. */
 function rulesFiles({ settings, engine }: Job): string[] {
   if (engine.family !== 'openmpi') return [];
-  return Object.entries(settings).flatMap(
-    ([key, value]) => rulesNamedBy(parameterOf(key) ?? '', String(value))?.path ?? [],
+  return parametersAmong(settings).flatMap(
+    ([name, value]) => rulesNamedBy(name, value)?.path ?? [],
   );
 }
 
@@ -129,10 +129,10 @@ function warnOfOtherCopies(needs: readonly Need[], answers: ReadonlyMap<Keeper, 
 
 function firstProblem(
   job: Job,
+  needs: readonly Need[],
   keeper: Keeper,
   { files, facts, loss }: Answers,
 ): Problem | undefined {
-  const needs = needsOf(job);
   if (loss === 'missing') return needs[0] && missingFile(keeper.host, needs[0]);
   if (!facts) return unreachable(job, keeper, loss);
   const index = files.findIndex(({ problem }) => problem);
@@ -140,7 +140,11 @@ function firstProblem(
 }
 
 /** The first of `answers` are this host's. */
-export function checkHosts(job: Job, answers: ReadonlyMap<Keeper, Answers>): void {
-  refuse([...answers].flatMap(([keeper, own]) => firstProblem(job, keeper, own) ?? []));
-  warnOfOtherCopies(needsOf(job), answers);
+export function checkHosts(
+  job: Job,
+  needs: readonly Need[],
+  answers: ReadonlyMap<Keeper, Answers>,
+): void {
+  refuse([...answers].flatMap(([keeper, own]) => firstProblem(job, needs, keeper, own) ?? []));
+  warnOfOtherCopies(needs, answers);
 }

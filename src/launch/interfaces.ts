@@ -45,7 +45,9 @@ function distinct(lists: readonly Interface[][], field: keyof Interface): string
 function refuseRivals(job: Job): void {
   const given = givenParameters(job);
   const isRival = (name: string): boolean =>
-    name.endsWith('exclude') ? given.has(name) : `mca.${name}` in job.settings;
+    name.endsWith('exclude')
+      ? given.some(([other]) => other === name)
+      : `mca.${name}` in job.settings;
   const rival = ['btl_tcp', 'oob_tcp', 'prte']
     .flatMap((owner) => [`${owner}_if_include`, `${owner}_if_exclude`])
     .find(isRival);

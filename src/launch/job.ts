@@ -55,6 +55,18 @@ export function isAllLocal({ hosts }: Layout): boolean {
   return hosts.every(({ isLocal }) => isLocal);
 }
 
+export function hostsWithRanks({ hosts }: Layout): Host[] {
+  return hosts.filter(({ ranks }) => ranks > 0);
+}
+
+export function remoteHosts({ hosts }: Layout): Host[] {
+  return hosts.filter(({ isLocal }) => !isLocal);
+}
+
+export function rankEnvironment(job: JobOptions): NodeJS.ProcessEnv {
+  return { ...process.env, ...job.env };
+}
+
 /** As a rank will see it. */
 export function rankVariable(job: JobOptions, name: string): string | undefined {
   return job.env[name] ?? process.env[name];

@@ -4,7 +4,7 @@ import { findCommand } from '../base/files.ts';
 import type { CommandLine } from '../toolchain/tools.ts';
 import { agentForKeepers, loginOptions } from './agent.ts';
 import { inlineOrFile } from './dialects/dialect.ts';
-import type { Host, Job } from './job.ts';
+import { type Host, type Job, remoteHosts } from './job.ts';
 
 export interface KeeperCommand {
   command: CommandLine;
@@ -43,7 +43,7 @@ function throughSlurm(job: Job, hosts: Host[]): KeeperCommand {
 }
 
 export function remoteKeeperCommands(job: Job): KeeperCommand[] {
-  const remote = job.layout.hosts.filter(({ isLocal }) => !isLocal);
+  const remote = remoteHosts(job.layout);
   if (remote.length === 0) return [];
   if (job.layout.allocation) return [throughSlurm(job, remote)];
   const agent = agentForKeepers(job);

@@ -9,7 +9,7 @@ import { IS_ROOT } from '../base/user.ts';
 import type { Variables } from './adjustments.ts';
 import { composeLaunch, type Launch, makeChoices } from './command-line.ts';
 import { diagnose } from './diagnosis.ts';
-import type { Job } from './job.ts';
+import { type Job, remoteHosts } from './job.ts';
 import type { JobReport } from './job-report.ts';
 import { remoteKeeperCommands } from './keeper-commands.ts';
 import { Keepers, type LocalStreams } from './keepers.ts';
@@ -84,7 +84,7 @@ async function supervise(
   const { isSlurm = false, path } = launcher.dialect;
   const supervision = new Supervision(job.layout.ranks, keepers, isSlurm);
   if (!isSlurm) keepers.tellAll('daemons');
-  const remote = job.layout.hosts.filter(({ isLocal }) => !isLocal).map(({ name }) => name);
+  const remote = remoteHosts(job.layout).map(({ name }) => name);
   // A step of Slurm's may rightly wait for others to end.
   if (remote.length > 0 && !job.layout.allocation)
     supervision.expectRanksOn(

@@ -64,7 +64,7 @@ export async function surveyHosts(
     throw new Refusal(
       `cannot start the job: ${local?.loss}. If the file system forbids programs, set HPCR_CACHE_DIR.`,
     );
-  checkHosts(job, answers);
+  checkHosts(job, needs, answers);
   return new Map([...answers].flatMap(([{ host }, { facts }]) => (facts ? [[host, facts]] : [])));
 }
 

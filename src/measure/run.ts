@@ -1,5 +1,5 @@
 import { notice } from '../base/terminal.ts';
-import type { Job, JobOptions } from '../launch/job.ts';
+import { type Job, type JobOptions, rankEnvironment } from '../launch/job.ts';
 import { sumCalls } from '../launch/job-report.ts';
 import { planLayout } from '../launch/layout.ts';
 import type { Outcome } from '../launch/outcome.ts';
@@ -15,7 +15,7 @@ export async function prepareRun(
   options: JobOptions,
 ): Promise<Job> {
   const layout = planLayout(options);
-  const program = await prepareProgram(name, options.mpi, { ...process.env, ...options.env });
+  const program = await prepareProgram(name, options.mpi, rankEnvironment(options));
   return {
     ...options,
     layout,

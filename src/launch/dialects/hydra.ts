@@ -2,12 +2,12 @@
 import { basename } from 'node:path';
 import { agentForLauncher } from '../agent.ts';
 import { isWide } from '../cores.ts';
-import { isAllLocal, type Job } from '../job.ts';
+import { hostsWithRanks, isAllLocal, type Job } from '../job.ts';
 import { type Dialect, hostOfEachRank, inlineOrFile, type LaunchPlan } from './dialect.ts';
 
 /** Hydra goes round its list again until all ranks are placed. */
 function hostList(job: Job): string[] {
-  const hosts = job.layout.hosts.filter(({ ranks }) => ranks > 0);
+  const hosts = hostsWithRanks(job.layout);
   if (job.placement !== 'cyclic') return hosts.map(({ name, ranks }) => `${name}:${ranks}`);
   const order = hostOfEachRank(job);
   const isRegular = order.every((name, rank) => name === order[rank % hosts.length]);

@@ -5,7 +5,7 @@ import { isOpenMpi5, prefixed, type Variables } from '../adjustments.ts';
 import { AGENT_PARAMETER, agentForLauncher, hasOwnAgent } from '../agent.ts';
 import { isWide } from '../cores.ts';
 import { type Given, givenParameters, givenValue, noteOverridden } from '../given-parameters.ts';
-import { isAllLocal, type Job } from '../job.ts';
+import { hostsWithRanks, isAllLocal, type Job } from '../job.ts';
 import {
   type Dialect,
   hostOfEachRank,
@@ -43,7 +43,7 @@ function hostFlags({ job, coresPerRank }: LaunchPlan): string[] {
   // Spare slots are for MPI_Comm_spawn.
   if (isAllLocal(layout))
     return ['--host', `localhost:${Math.max(layout.ranks * coresPerRank, usableCpu().cores)}`];
-  const hosts = layout.hosts.filter(({ ranks }) => ranks > 0);
+  const hosts = hostsWithRanks(layout);
   const { text, isFile } = inlineOrFile(
     hosts.map(({ name, ranks }) => `${name}:${ranks}`),
     hosts.map(({ name, ranks }) => `${name} slots=${ranks}`),
@@ -129,7 +129,7 @@ export function openMpi(plan: LaunchPlan): Dialect {
       : (names) =>
           forward(
             names.filter((name) => !(job.layout.allocation && name.startsWith('SLURM'))),
-            given.get('mca_base_env_list'),
+            givenValue(given, /^mca_base_env_list$/),
           ),
   };
 }

@@ -1,4 +1,4 @@
-import type { Binding, Job } from '../job.ts';
+import { type Binding, hostsWithRanks, type Job } from '../job.ts';
 import type { Srun } from '../launcher-choice.ts';
 import { type Dialect, hostOfEachRank, inlineOrFile, type LaunchPlan } from './dialect.ts';
 
@@ -15,7 +15,7 @@ function placementFlags(job: Job): string[] {
   if (job.hosts)
     return ['--distribution=arbitrary', `--nodelist=${inlineOrFile(hostOfEachRank(job)).text}`];
   return [
-    `--nodes=${layout.hosts.filter(({ ranks }) => ranks > 0).length}`,
+    `--nodes=${hostsWithRanks(layout).length}`,
     ...(ranksPerHost ? [`--ntasks-per-node=${ranksPerHost}`] : []),
     ...(placement ? [`--distribution=${placement}`] : []),
   ];
