@@ -105,7 +105,7 @@ static void warm_up(trial *test, size_t most_calls) {
 
 static void read_calls(uint64_t calls[HPCR_PATH_COUNT]) {
   for (int path = 0; path < HPCR_PATH_COUNT; path++)
-    calls[path] = own_counters ? own_counters()->allreduce[path].calls : 0;
+    calls[path] = own_counters ? own_counters()->calls[HPCR_ALLREDUCE][path].calls : 0;
 }
 
 static void print_commonest_path(const uint64_t before[HPCR_PATH_COUNT]) {

@@ -23,8 +23,8 @@ __attribute__((noinline)) static int leave_to_host(const hpcr_allreduce_args *ar
   /* Only a call that succeeded is known to have a valid datatype. */
   MPI_Count size = 0;
   if (status == MPI_SUCCESS && args->count > 0) PMPI_Type_size_x(args->datatype, &size);
-  hpcr_tally_add(&hpcr_live_counters->allreduce[reason], (uint64_t)args->count * (uint64_t)size,
-                 ns);
+  hpcr_tally_add(&hpcr_live_counters->calls[HPCR_ALLREDUCE][reason],
+                 (uint64_t)args->count * (uint64_t)size, ns);
   return status;
 }
 
@@ -38,7 +38,7 @@ HPCR_INLINE int serve(const hpcr_allreduce_args *args, forward_fn forward) {
   }
   uint64_t ns = take_long_wait();
   if (timer.weight) ns = hpcr_timer_estimate(timer, ns);
-  hpcr_tally_add(&hpcr_live_counters->allreduce[path], bytes, ns);
+  hpcr_tally_add(&hpcr_live_counters->calls[HPCR_ALLREDUCE][path], bytes, ns);
   return MPI_SUCCESS;
 }
 

@@ -23,18 +23,20 @@ void hpcr_send_clock(void) {
   hpcr_message_send(message);
 }
 
-static void write_tallies(FILE *out, const char *function,
-                          const hpcr_tally tallies[HPCR_PATH_COUNT]) {
+static void write_tallies(FILE *out, const hpcr_counters *counters) {
   const char *separator = "";
-  for (hpcr_path path = HPCR_PATH_TINY; path < HPCR_PATH_COUNT; path++) {
-    const hpcr_tally *tally = &tallies[path];
-    if (tally->calls == 0) continue;
-    fprintf(out,
-            "%s{\"name\":\"%s\",\"path\":\"%s\",\"accelerated\":%s,\"count\":%" PRIu64
-            ",\"bytes\":%" PRIu64 ",\"ns\":%" PRIu64 "}",
-            separator, function, hpcr_path_name(path), hpcr_path_is_ours(path) ? "true" : "false",
-            (uint64_t)tally->calls, (uint64_t)tally->bytes, (uint64_t)tally->ns);
-    separator = ",";
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
+    for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) {
+      const hpcr_tally *tally = &counters->calls[collective][path];
+      if (tally->calls == 0) continue;
+      fprintf(out,
+              "%s{\"name\":\"%s\",\"path\":\"%s\",\"accelerated\":%s,\"count\":%" PRIu64
+              ",\"bytes\":%" PRIu64 ",\"ns\":%" PRIu64 "}",
+              separator, hpcr_collective_function(collective), hpcr_path_name(path),
+              hpcr_path_is_ours(path) ? "true" : "false", (uint64_t)tally->calls,
+              (uint64_t)tally->bytes, (uint64_t)tally->ns);
+      separator = ",";
+    }
   }
 }
 
@@ -64,10 +66,14 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
     fprintf(message, ",\"abort\":{\"ns\":%" PRIu64 ",\"code\":%d}", time_of_day(aborted_ns),
             entry->abort_code);
   }
+  if (entry->has_han) {
+    fprintf(message, ",\"han\":{\"priority\":%d,\"rivalPriority\":%d}", entry->han_priority,
+            entry->han_rival_priority);
+  }
   hpcr_message_text(message, "simd", entry->simd, sizeof entry->simd);
   hpcr_message_text(message, "refusal", entry->refusal, sizeof entry->refusal);
   fputs(",\"tallies\":[", message);
-  write_tallies(message, "MPI_Allreduce", entry->counters.allreduce);
+  write_tallies(message, &entry->counters);
   fputc(']', message);
   hpcr_message_send(message);
 }

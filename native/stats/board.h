@@ -35,6 +35,9 @@ typedef struct {
   _Atomic uint64_t leaving_ns; /* when it called exit without MPI_Finalize */
   _Atomic uint64_t mpi_ns;     /* from MPI_Init to MPI_Finalize */
   char simd[16];
+  bool has_han; /* Open MPI loaded it; the priorities are its own and its best rival's */
+  int han_priority;
+  int han_rival_priority;
 
   char refusal[768]; /* why either of them did not let the program run */
   _Alignas(128) hpcr_counters counters;

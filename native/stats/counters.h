@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "stats/collectives.h"
 #include "stats/paths.h"
 
 typedef struct {
@@ -14,7 +15,11 @@ typedef struct {
 } hpcr_tally;
 
 typedef struct {
-  hpcr_tally allreduce[HPCR_PATH_COUNT];
+  hpcr_tally calls[HPCR_COLLECTIVE_COUNT][HPCR_PATH_COUNT];
+  /* The steps of calls across nodes, inside a node and between leaders. HPCR_PATH_RULE stands for
+   * the host's blocking function. */
+  _Atomic uint64_t node_steps[HPCR_PATH_COUNT];
+  _Atomic uint64_t leader_steps[HPCR_PATH_COUNT];
 } hpcr_counters;
 
 /* Exported, so that benchmarks and tests can tell which path ran. Not a stable interface. */

@@ -5,11 +5,16 @@
 
 #include <stdbool.h>
 
-#define HPCR_ALGORITHMS(X) \
-  X(TINY, "tiny")          \
-  X(WHOLE, "whole")        \
-  X(SLICES, "slices")      \
-  X(SINGLE_COPY, "single_copy")
+#define HPCR_ALGORITHMS(X)        \
+  X(TINY, "tiny")                 \
+  X(WHOLE, "whole")               \
+  X(SLICES, "slices")             \
+  X(SINGLE_COPY, "single_copy")   \
+  X(QUEUE, "queue")               \
+  X(HIERARCHICAL, "hierarchical") \
+  X(LANES, "lanes")               \
+  X(TREE, "tree")                 \
+  X(NONBLOCKING, "nonblocking")
 
 #define HPCR_FALLBACKS(X)                   \
   X(DISABLED, "disabled")                   \
@@ -25,7 +30,11 @@
   X(NEW_COMMUNICATOR, "new_communicator")   \
   X(NO_SHARED_MEMORY, "no_shared_memory")   \
   X(DEVICE_BUFFER, "device_buffer")         \
-  X(PEER_DECLINED, "peer_declined")
+  X(PEER_DECLINED, "peer_declined")         \
+  X(RULE, "rule")                           \
+  X(ONE_PER_NODE, "one_per_node")           \
+  X(HAN, "han")                             \
+  X(NO_COMMUNICATOR, "no_communicator")
 
 typedef enum {
 #define HPCR_ENUMERATOR(id, name) HPCR_PATH_##id,

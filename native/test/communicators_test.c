@@ -133,7 +133,7 @@ static void threads(void) {
 
 /* Short calls are only sampled by now, but a long wait must never be missed. */
 static void long_wait_is_counted(void) {
-  const hpcr_tally *tally = &hpcr_own_counters()->allreduce[HPCR_PATH_TINY];
+  const hpcr_tally *tally = &hpcr_own_counters()->calls[HPCR_ALLREDUCE][HPCR_PATH_TINY];
   for (uint64_t call = 0; call < 1000; call++) check_sum(MPI_COMM_WORLD, 1, call);
   const uint64_t booked_before = tally->ns;
   const uint64_t begun = hpcr_now_ns();

@@ -50,7 +50,7 @@ int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count
   return MPI_Finalize();
 }
 
-uint64_t calls_on(hpcr_path path) { return hpcr_own_counters()->allreduce[path].calls; }
+uint64_t calls_on(hpcr_path path) { return hpcr_own_counters()->calls[HPCR_ALLREDUCE][path].calls; }
 
 uint64_t calls_accelerated(void) {
   uint64_t calls = 0;

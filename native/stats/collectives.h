@@ -1,0 +1,42 @@
+/* The collectives that the library serves, by their names in settings and in MPI. */
+#ifndef HPCR_STATS_COLLECTIVES_H
+#define HPCR_STATS_COLLECTIVES_H
+
+#define HPCR_COLLECTIVES(X)                     \
+  X(BARRIER, "barrier", "MPI_Barrier")          \
+  X(BCAST, "bcast", "MPI_Bcast")                \
+  X(REDUCE, "reduce", "MPI_Reduce")             \
+  X(ALLREDUCE, "allreduce", "MPI_Allreduce")    \
+  X(GATHER, "gather", "MPI_Gather")             \
+  X(SCATTER, "scatter", "MPI_Scatter")          \
+  X(ALLGATHER, "allgather", "MPI_Allgather")    \
+  X(ALLGATHERV, "allgatherv", "MPI_Allgatherv") \
+  X(ALLTOALL, "alltoall", "MPI_Alltoall")       \
+  X(REDUCE_SCATTER_BLOCK, "reduce_scatter_block", "MPI_Reduce_scatter_block")
+
+typedef enum {
+#define HPCR_ENUMERATOR(id, name, function) HPCR_##id,
+  HPCR_COLLECTIVES(HPCR_ENUMERATOR)
+#undef HPCR_ENUMERATOR
+      HPCR_COLLECTIVE_COUNT
+} hpcr_collective;
+
+/* Where an algorithm is chosen: for a whole communicator across nodes, inside a node, and between
+ * the nodes' leaders. */
+typedef enum { HPCR_LEVEL_COMM, HPCR_LEVEL_NODE, HPCR_LEVEL_LEADERS, HPCR_LEVEL_COUNT } hpcr_level;
+
+static inline const char *hpcr_collective_name(hpcr_collective collective) {
+#define HPCR_NAME(id, name, function) name,
+  static const char *const names[] = {HPCR_COLLECTIVES(HPCR_NAME)};
+#undef HPCR_NAME
+  return names[collective];
+}
+
+static inline const char *hpcr_collective_function(hpcr_collective collective) {
+#define HPCR_NAME(id, name, function) function,
+  static const char *const names[] = {HPCR_COLLECTIVES(HPCR_NAME)};
+#undef HPCR_NAME
+  return names[collective];
+}
+
+#endif
