@@ -47,9 +47,14 @@ export function addConfig(program: Command): void {
     .action(async (name: string, flags: ConfigFlags) => (await actions()).unset(name, flags));
   config
     .command('check')
-    .description('check hpcrun.toml, hostfiles, mca-params.conf, and HAN and tuned rules')
+    .description(
+      'check hpcrun.toml, hostfiles, mca-params.conf, and rules of hpcrun, HAN and tuned',
+    )
     .argument('[file...]', 'default: the configuration in force')
-    .option('--kind <kind>', 'toml, hostfile, mca-params, han or tuned (default: a guess)')
+    .option(
+      '--kind <kind>',
+      'toml, hostfile, mca-params, coll-rules, han or tuned (default: a guess)',
+    )
     .addOption(mpiOption())
     .option('--json', 'print as JSON')
     .action(async (paths: string[], flags: ConfigFlags) => (await actions()).check(paths, flags));

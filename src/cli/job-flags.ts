@@ -4,6 +4,7 @@ import { Refusal } from '../base/errors.ts';
 import { rawVariables } from '../base/raw-text.ts';
 import { parseSeconds } from '../base/units.ts';
 import { BINDINGS, type JobOptions, MOST_RANKS, PLACEMENTS } from '../launch/job.ts';
+import { loadRules } from '../launch/selection.ts';
 import { addHostFlags, readHostFlags } from './host-flags.ts';
 import { addSettingFlags, collect, readSettingFlags, type SettingFlags } from './setting-flags.ts';
 
@@ -67,6 +68,7 @@ function parseExport(text: string): [string, string] {
 
 export function readJobFlags(flags: JobFlags): JobOptions {
   const env = Object.fromEntries((flags.x ?? []).map(parseExport));
+  const settings = readSettingFlags(flags, { ...process.env, ...env });
   return {
     ranks: parseRanks('-n', flags.np),
     mpi: flags.mpi,
@@ -77,7 +79,8 @@ export function readJobFlags(flags: JobFlags): JobOptions {
         ? undefined
         : chooseFrom('placement', flags.placement, PLACEMENTS),
     bind: flags.bind === undefined ? undefined : chooseFrom('binding', flags.bind, BINDINGS),
-    settings: readSettingFlags(flags, { ...process.env, ...env }),
+    settings,
+    rulesFile: loadRules(settings),
     env,
     label: flags.label,
     timeoutSeconds: flags.timeout === undefined ? undefined : parseSeconds(flags.timeout),

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Refusal } from '../base/errors.ts';
 import { shortened } from '../base/units.ts';
 import type { Assignment } from '../settings/assignment.ts';
+import { algorithmKey, algorithmsOf, COLLECTIVES } from '../settings/collectives.ts';
 import { requireKey } from '../settings/key-names.ts';
 import { SETTINGS } from '../settings/registry.ts';
 import { gatherAssignments, resolveSettings, type Settings } from '../settings/resolve.ts';
@@ -43,10 +44,15 @@ function readAgent(text: string): Assignment {
 }
 
 export function settingsHelp(): string {
-  const own = SETTINGS.map(({ key, accepts, help }) => `  ${key}: ${help}\n      ${accepts}`);
+  const forcing = new Set(COLLECTIVES.map(algorithmKey));
+  const own = SETTINGS.filter(({ key }) => !forcing.has(key)).map(
+    ({ key, accepts, help }) => `  ${key}: ${help}\n      ${accepts}`,
+  );
   return [
     '\nSettings:',
     ...own,
+    '  coll.NAME.algorithm: auto, host, or one algorithm to force wherever it can run',
+    ...COLLECTIVES.map((name) => `      ${name}: ${algorithmsOf(name).join(', ')}`),
     "  han.priority, han.NAME: Open MPI's coll_han_NAME",
     '  mca.NAME: any other parameter of Open MPI',
   ].join('\n');

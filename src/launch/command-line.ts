@@ -1,5 +1,4 @@
 // A job as a launcher's command line and environment.
-import { settingsAsEnvironment } from '../settings/resolve.ts';
 import { asDefaults, prefixed, type Variables } from './adjustments.ts';
 import { planCores } from './cores.ts';
 import { fitIntoDevShm } from './dev-shm.ts';
@@ -11,6 +10,7 @@ import { planNetwork } from './interfaces.ts';
 import { hostsWithRanks, isAllLocal, type Job, rankEnvironment } from './job.ts';
 import { chooseSrun, type Srun } from './launcher-choice.ts';
 import { planParameters } from './mpi-parameters.ts';
+import { checkSelection, libraryVariables } from './selection.ts';
 import { avoidDeniedSingleCopy } from './single-copy.ts';
 import type { Survey } from './survey.ts';
 import { encodeArgument, encodeValue } from './words.ts';
@@ -52,6 +52,7 @@ export async function parameterVariables(
 
 export async function makeChoices(job: Job): Promise<Choices> {
   const ranksPerHost = hostsWithRanks(job.layout).map(({ ranks }) => ranks);
+  checkSelection(job, ranksPerHost);
   return {
     parameters: (await parameterVariables(job, ranksPerHost)).variables,
     srun: await chooseSrun(job),
@@ -85,7 +86,7 @@ export function composeLaunch(job: Job, choices: Choices, survey: Survey, jobNam
     ...network.variables,
     ...choices.parameters,
     ...dialect.variables,
-    ...settingsAsEnvironment(job.settings),
+    ...libraryVariables(job),
     HPCR_MPI_LIBRARY: job.engine.library,
     HPCR_OVERSUBSCRIBED: cores.isCrowded ? '1' : '0',
   };

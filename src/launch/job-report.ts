@@ -24,6 +24,8 @@ export interface RankEntry {
   /** Missing if hpcr-rank was killed too. */
   end?: { ns: number; code: number; signal: number };
   abort?: { ns: number; code: number };
+  /** Set if Open MPI loaded HAN. The rival is the best of its other collectives. */
+  han?: { priority: number; rivalPriority: number };
   simd: string;
   refusal: string;
   tallies: Tally[];
@@ -58,9 +60,10 @@ function total(tallies: readonly Tally[]): { count: number; bytes: number; secon
   return { count: sum('count'), bytes: sum('bytes'), seconds: sum('ns') / 1e9 };
 }
 
+/** Functions, and the paths of each, with the most calls first. */
 export function sumCalls(report: JobReport): FunctionCalls[] {
   const all = report.ranks.flatMap((rank) => rank.tallies);
-  return groupBy(all, 'name').map(([name, tallies]) => ({
+  const functions = groupBy(all, 'name').map(([name, tallies]) => ({
     name,
     ...total(tallies),
     accelerated: total(tallies.filter((tally) => tally.accelerated)).count,
@@ -72,6 +75,7 @@ export function sumCalls(report: JobReport): FunctionCalls[] {
       }))
       .toSorted((a, b) => b.count - a.count),
   }));
+  return functions.toSorted((a, b) => b.count - a.count);
 }
 
 /** Where the ranks really ran. */

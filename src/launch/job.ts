@@ -1,5 +1,6 @@
 import type { HostEntry } from '../settings/host-entry.ts';
 import type { Settings } from '../settings/resolve.ts';
+import type { RulesFile } from '../settings/selection/rule.ts';
 import type { Mpi } from '../toolchain/mpi-probe.ts';
 import type { Native } from '../toolchain/native.ts';
 import type { Allocation } from './slurm-allocation.ts';
@@ -21,6 +22,8 @@ export interface JobOptions {
   placement: Placement | undefined;
   bind: Binding | undefined;
   settings: Settings;
+  /** What coll.rules names. */
+  rulesFile: RulesFile | undefined;
   env: Record<string, string>;
   label: string | undefined;
   timeoutSeconds: number | undefined;

@@ -4,6 +4,7 @@ import { statOf } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
 import { shortened } from '../base/units.ts';
 import { describeOrigin, isInherited } from '../settings/assignment.ts';
+import { algorithmKey, COLLECTIVES, type Collective, HOST } from '../settings/collectives.ts';
 import { enforceFindings } from '../settings/findings.ts';
 import { belongsToRuntime, type Catalogue, onlyLauncherReads } from '../settings/mca/catalogue.ts';
 import { keyOf, parameterOf } from '../settings/mca/keys.ts';
@@ -12,6 +13,7 @@ import { isError } from '../settings/mca/problem.ts';
 import { userParameterFile } from '../settings/mca/surroundings.ts';
 import { type Verdict, wishesAmong } from '../settings/mca/wishes.ts';
 import { assignmentsBehind, type Settings } from '../settings/resolve.ts';
+import { ownPriority } from '../settings/selection/judge.ts';
 import { describeMpi, type Mpi } from '../toolchain/mpi-probe.ts';
 import { loadCatalogue, NoCatalogue } from '../toolchain/ompi-info.ts';
 
@@ -34,13 +36,10 @@ export interface MpiParameters {
   launcherOnly: string[];
 }
 
-function servesAllreduce({ settings, ranksPerHost, preloads }: ParameterRequest): boolean {
-  return (
-    preloads === true &&
-    ranksPerHost?.length === 1 &&
-    Number(settings['coll.priority']) >= 0 &&
-    settings['coll.allreduce.algorithm'] !== 'host'
-  );
+/** With one rank on each host, the built-in rules leave everything to Open MPI. */
+function servedCollectives({ settings, ranksPerHost }: ParameterRequest): Collective[] {
+  if (!ranksPerHost?.some((ranks) => ranks > 1)) return [];
+  return COLLECTIVES.filter((collective) => settings[algorithmKey(collective)] !== HOST);
 }
 
 export function parametersAmong(settings: Settings): [string, string][] {
@@ -88,11 +87,13 @@ export async function planParameters(request: ParameterRequest): Promise<MpiPara
   const catalogue = hasAny ? await catalogueIfAny(mpi, wishes.length > 0) : undefined;
   if (!catalogue) return { ranks: Object.fromEntries(settings), runtime: {}, launcherOnly: [] };
 
+  const priority = request.preloads ? ownPriority(request.settings) : undefined;
   const plan = makePlan(catalogue, {
     wishes,
     env,
     ranksPerHost,
-    servesAllreduce: servesAllreduce(request),
+    ownPriority: priority,
+    served: priority === undefined ? [] : servedCollectives(request),
   });
   enforce(plan);
   const { parameters } = plan;

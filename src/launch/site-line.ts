@@ -2,11 +2,11 @@
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
 import { listed } from '../base/units.ts';
-import { settingsAsEnvironment } from '../settings/resolve.ts';
 import type { Variables } from './adjustments.ts';
 import { parameterVariables } from './command-line.ts';
 import { planNetwork } from './interfaces.ts';
 import { type Job, rankVariable } from './job.ts';
+import { checkSelection, libraryVariables } from './selection.ts';
 import { surveyThisHost } from './survey.ts';
 
 function preload(job: Job): Variables {
@@ -25,6 +25,7 @@ function preload(job: Job): Variables {
 /** Unless they are exported, the variables pass the launcher by. */
 export async function variablesForSiteLine(job: Job, areExported: boolean): Promise<Variables> {
   const ranksPerHost = job.hosts && job.layout.hosts.map(({ ranks }) => ranks);
+  checkSelection(job, ranksPerHost);
   const { variables, launcherOnly } = await parameterVariables(job, ranksPerHost);
   if (launcherOnly.length > 0 && !areExported)
     notice(
@@ -33,7 +34,9 @@ export async function variablesForSiteLine(job: Job, areExported: boolean): Prom
   return {
     ...job.env,
     ...preload(job),
-    ...settingsAsEnvironment(job.settings),
+    ...libraryVariables(job),
+    // So that hpcrun, in the same shell, obeys the rules as it does the other settings.
+    ...(areExported && job.rulesFile ? { HPCR_COLL_RULES: job.rulesFile.path } : {}),
     ...(job.oversubscribe ? { HPCR_OVERSUBSCRIBED: '1' } : {}),
     ...planNetwork(job, await surveyThisHost(job)).variables,
     ...variables,

@@ -91,7 +91,7 @@ export async function changeSetting(
   notice(`${key} = ${text} in ${target.path}`);
   const origin = winnerOf(key)?.origin;
   if (origin && !isIn(target.path, origin)) notice(`${describeOrigin(origin)} overrides it here`);
-  if (parameterOf(key)) await warnOfLaunch(key, target.path, chosen);
+  if (parameterOf(key) || key.startsWith('coll.')) await warnOfLaunch(key, target.path, chosen);
 }
 
 export function removeSetting(name: string, scope: Scope): void {

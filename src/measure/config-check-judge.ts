@@ -7,21 +7,31 @@ import {
   parseValue,
   valueOf,
 } from '../settings/assignment.ts';
+import type { Finding } from '../settings/findings.ts';
 import { lookUp, mainName } from '../settings/mca/catalogue.ts';
 import { checkParameter } from '../settings/mca/check.ts';
 import { parameterOf } from '../settings/mca/keys.ts';
 import { makePlan, type Plan } from '../settings/mca/plan.ts';
-import { error, type Problem, warning } from '../settings/mca/problem.ts';
+import { error, orRefusal, type Problem, warning } from '../settings/mca/problem.ts';
 import { wishesAmong } from '../settings/mca/wishes.ts';
+import { originOf, resolveSettings, type Settings } from '../settings/resolve.ts';
+import { judgeSelection, ownPriority } from '../settings/selection/judge.ts';
+import { readCollRules } from '../settings/selection/read.ts';
+import type { FileKind } from './config-check-kind.ts';
 import type { ChosenMpi } from './config-check-mpi.ts';
 
 export interface Judgement {
   problems: (Problem & { origin: Origin })[];
-  rulesFiles: Plan['rulesFiles'];
+  rulesFiles: { path: string; kind: FileKind; findings: Finding[] }[];
 }
 
-async function planFor(assignments: readonly Assignment[], chosen: ChosenMpi): Promise<Plan> {
-  return makePlan(await chosen.catalogue(), { wishes: wishesAmong(assignments), env: process.env });
+async function planFor(
+  assignments: readonly Assignment[],
+  chosen: ChosenMpi,
+  priority?: number,
+): Promise<Plan> {
+  const request = { wishes: wishesAmong(assignments), env: process.env, ownPriority: priority };
+  return makePlan(await chosen.catalogue(), request);
 }
 
 /** What Open MPI would have in a launch. */
@@ -63,6 +73,23 @@ export async function judgeAlone(key: string, text: string, chosen: ChosenMpi): 
   return checkParameter(await chosen.catalogue(), name, text.trim());
 }
 
+function judgeCollSettings(settings: Settings): Judgement {
+  const name = String(settings['coll.rules']);
+  let file: ReturnType<typeof readCollRules> | undefined;
+  const unreadable = orRefusal(() => {
+    file = name ? readCollRules(name) : undefined;
+    return [];
+  });
+  const remarks = [
+    ...unreadable.map((problem) => ({ ...problem, key: 'coll.rules' })),
+    ...judgeSelection({ settings, rules: file?.rules ?? [] }),
+  ];
+  return {
+    problems: remarks.map(({ key, ...rest }) => ({ ...rest, origin: originOf(settings, key) })),
+    rulesFiles: file ? [{ ...file, kind: 'coll-rules' }] : [],
+  };
+}
+
 /** As a launch would, where later wins. A value that a launch would pass over is judged alone. */
 export async function judgeAll(
   assignments: readonly Assignment[],
@@ -71,8 +98,9 @@ export async function judgeAll(
   const readable = assignments.filter(
     ({ key, text, origin }) => isInherited(origin) || checkText(key, text).length === 0,
   );
+  const settings = resolveSettings(readable);
   const hasPlan = wishesAmong(readable).length > 0 && !(await chosen.obstacle());
-  const plan = hasPlan ? await planFor(readable, chosen) : undefined;
+  const plan = hasPlan ? await planFor(readable, chosen, ownPriority(settings)) : undefined;
   const planned = new Set([...(plan?.given.values() ?? [])].map(({ origin }) => origin));
   const problems = (plan?.verdicts ?? []).flatMap(({ severity, message, origin }) =>
     severity !== 'note' && planned.has(origin) ? [{ severity, message, origin }] : [],
@@ -83,5 +111,9 @@ export async function judgeAll(
       ...(await judgeAlone(key, text, chosen)).map((problem) => ({ ...problem, origin })),
     );
   }
-  return { problems, rulesFiles: plan?.rulesFiles ?? [] };
+  const own = judgeCollSettings(settings);
+  return {
+    problems: [...problems, ...own.problems],
+    rulesFiles: [...(plan?.rulesFiles ?? []), ...own.rulesFiles],
+  };
 }

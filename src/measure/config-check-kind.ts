@@ -1,8 +1,9 @@
 // Tells the kinds of settings file apart.
 import { basename } from 'node:path';
 import { guessRulesKind } from '../settings/rules/check.ts';
+import { looksLikeCollRules } from '../settings/selection/shape.ts';
 
-export const FILE_KINDS = ['toml', 'hostfile', 'mca-params', 'han', 'tuned'] as const;
+export const FILE_KINDS = ['toml', 'hostfile', 'mca-params', 'coll-rules', 'han', 'tuned'] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
 type Vote = FileKind | undefined;
@@ -63,6 +64,7 @@ export function guessKind(path: string, text: string): FileKind | undefined {
   const isUnanimous = votes.every((vote) => vote === likely);
   return (
     kindBy(SURE_NAMES, name) ??
+    (looksLikeCollRules(text) ? 'coll-rules' : undefined) ??
     (isUnanimous ? likely : undefined) ??
     guessRulesKind(text) ??
     winnerOf(votes) ??

@@ -17,6 +17,7 @@ import { userParameterFile } from '../settings/mca/surroundings.ts';
 import { wishesAmong } from '../settings/mca/wishes.ts';
 import { assignmentsIn } from '../settings/resolve.ts';
 import { checkRules, LARGEST_RULES_FILE } from '../settings/rules/check.ts';
+import { LARGEST_COLL_RULES, parseCollRules } from '../settings/selection/read.ts';
 import { LARGEST_CONFIG, parseConfig, readConfigBytes } from '../settings/toml/read.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { judgeAll } from './config-check-judge.ts';
@@ -28,6 +29,7 @@ const LARGEST: Record<FileKind, number> = {
   toml: LARGEST_CONFIG,
   hostfile: LARGEST_HOSTFILE,
   'mca-params': LARGEST_PARAMS_FILE,
+  'coll-rules': LARGEST_COLL_RULES,
   han: LARGEST_RULES_FILE,
   tuned: LARGEST_RULES_FILE,
 };
@@ -47,7 +49,8 @@ async function checkAssignments(
   const mpi = isForOpenMpi ? describeMpi(await chosen.mpi()) : undefined;
   for (const { key, origin } of assignments) report.addAt(origin, [], parameterOf(key) && mpi);
   for (const { origin, ...problem } of problems) report.addAt(origin, [problem]);
-  for (const { path, kind, findings } of rulesFiles) report.addFile(path, kind, findings, mpi);
+  for (const { path, kind, findings } of rulesFiles)
+    report.addFile(path, kind, findings, kind === 'coll-rules' ? undefined : mpi);
 }
 
 function readToml(path: string, bytes: Buffer, report: CheckReport): Assignment[] {
@@ -93,6 +96,8 @@ async function checkBytes(
   else if (kind === 'mca-params') await checkParams(path, bytes, session);
   else if (kind === 'hostfile')
     report.addFile(path, kind, parseHostfile(decodeText(bytes)).findings);
+  else if (kind === 'coll-rules')
+    report.addFile(path, kind, parseCollRules(decodeText(bytes)).findings);
   else {
     const mpi = await chosen.openMpi();
     report.addFile(path, kind, checkRules(kind, bytes, mpi.version), describeMpi(mpi));

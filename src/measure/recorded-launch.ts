@@ -9,6 +9,8 @@ import { FORMAT, newRunId } from '../records/store.ts';
 import { keyOf } from '../settings/mca/keys.ts';
 import { parametersIn } from '../settings/mca/surroundings.ts';
 import type { Settings } from '../settings/resolve.ts';
+import { formatRule } from '../settings/selection/rule.ts';
+import { describeHanUse } from './han-use.ts';
 
 export interface Recorded extends Finished {
   common: CommonRecord;
@@ -45,6 +47,11 @@ export async function launchRecorded(job: Job, onLine?: (line: string) => void):
     failure: finished.outcome.message ?? null,
     simd: finished.report.ranks[0]?.simd || null,
     settings: settingsInForce(job, finished.parameters),
+    rules: job.rulesFile && {
+      path: job.rulesFile.path,
+      lines: job.rulesFile.rules.map(formatRule),
+    },
+    han: describeHanUse(job, finished.report),
     mpi: { family, name, version, library },
     ...(await (context ?? describeContext())),
   };

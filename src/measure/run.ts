@@ -1,9 +1,13 @@
 import { notice } from '../base/terminal.ts';
+import { counted, listed } from '../base/units.ts';
 import { type Job, type JobOptions, rankEnvironment } from '../launch/job.ts';
 import { sumCalls } from '../launch/job-report.ts';
 import { planLayout } from '../launch/layout.ts';
 import type { Outcome } from '../launch/outcome.ts';
+import type { FunctionCalls } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
+import { functionOf, REDUCTIONS } from '../settings/collectives.ts';
+import { isReproducible } from '../settings/selection/judge.ts';
 import { ensureNative } from '../toolchain/native.ts';
 import { prepareProgram } from '../toolchain/program.ts';
 import { launchRecorded } from './recorded-launch.ts';
@@ -27,6 +31,24 @@ export async function prepareRun(
   };
 }
 
+/** Reductions that go to the host for these reasons have nothing to put in order. */
+const NO_OPERANDS = ['empty', 'one_rank'];
+
+function noteUnorderedReductions(calls: readonly FunctionCalls[]): void {
+  const functions = REDUCTIONS.map(functionOf);
+  const escaped = calls
+    .filter(({ name }) => functions.includes(name))
+    .flatMap(({ name, paths }) =>
+      paths
+        .filter((path) => !path.accelerated && !NO_OPERANDS.includes(path.name))
+        .map((path) => `${counted(path.count, 'call')} of ${name} (${path.name})`),
+    );
+  if (escaped.length > 0)
+    notice(
+      `coll.reproducible did not hold for ${listed(escaped)}, which went to the MPI; \`hpcrun stats\` says why`,
+    );
+}
+
 /** Runs the job, and stores it under the words that the user `typed`. */
 export async function runProgram(job: Job, typed: readonly string[]): Promise<Outcome> {
   const { outcome, report, common } = await launchRecorded(job);
@@ -36,15 +58,16 @@ export async function runProgram(job: Job, typed: readonly string[]): Promise<Ou
       "nothing was accelerated, because some ranks ran without hpcrun's library or with other settings",
     );
   }
-  const counted = report.ranks.filter(({ phase }) => phase !== 'before_mpi');
-  const allFinalized = counted.length > 0 && counted.every(({ phase }) => phase === 'finalized');
+  if (isReproducible(job.settings)) noteUnorderedReductions(calls);
+  const joined = report.ranks.filter(({ phase }) => phase !== 'before_mpi');
+  const allFinalized = joined.length > 0 && joined.every(({ phase }) => phase === 'finalized');
   storeRecord({
     ...common,
     kind: 'run',
     // JSON tools reject the lone surrogates that stand for raw bytes.
     command: typed.map((word) => Buffer.from(word).toString()),
-    counted_ranks: counted.length,
-    mpi_seconds: allFinalized ? counted.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
+    counted_ranks: joined.length,
+    mpi_seconds: allFinalized ? joined.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
     calls,
   });
   return outcome;

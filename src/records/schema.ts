@@ -26,6 +26,13 @@ const benchResult = z.looseObject({
   host_samples_us: z.array(z.number()),
 });
 
+const hanUse = z.looseObject({
+  priority: z.nullable(z.number()),
+  rival_priority: z.nullable(z.number()),
+  ran: z.boolean(),
+  reason: z.nullable(z.string()),
+});
+
 const common = {
   format: z.literal(1),
   id: z.string(),
@@ -42,6 +49,8 @@ const common = {
   failure: z.nullable(z.string()),
   simd: z.nullable(z.string()),
   settings: z.record(z.string(), z.union([z.string(), z.number()])),
+  rules: z.optional(z.looseObject({ path: z.string(), lines: z.array(z.string()) })),
+  han: z.optional(hanUse),
   machine: z.looseObject({
     host: z.string(),
     cpu: z.string(),
@@ -82,6 +91,7 @@ export const storedRecord = z.discriminatedUnion('kind', [runRecord, benchRecord
 
 export type FunctionCalls = z.infer<typeof functionCalls>;
 export type BenchResult = z.infer<typeof benchResult>;
+export type HanUse = z.infer<typeof hanUse>;
 export type CommonRecord = z.infer<typeof commonRecord>;
 export type RunRecord = z.infer<typeof runRecord>;
 export type BenchRecord = z.infer<typeof benchRecord>;

@@ -13,6 +13,7 @@ const KIND_NAMES: Record<FileKind, string> = {
   toml: 'hpcrun settings',
   hostfile: 'hostfile',
   'mca-params': 'MCA parameters',
+  'coll-rules': 'hpcrun rules',
   han: 'HAN rules',
   tuned: 'tuned rules',
 };

@@ -14,6 +14,10 @@ export const FALLBACKS: ReadonlyMap<string, string> = new Map([
   ['no_shared_memory', 'shared memory could not be set up'],
   ['device_buffer', 'a buffer that may be on a GPU'],
   ['peer_declined', 'another rank could not use the fast path'],
+  ['rule', "a rule chose the MPI's own function"],
+  ['one_per_node', 'one rank on each node, so no memory to share'],
+  ['han', "left to Open MPI's HAN"],
+  ['no_communicator', 'the MPI could not spare another communicator'],
 ]);
 
 export function explainFallback(name: string): string {

@@ -6,6 +6,7 @@ import type { StoredRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { renderBench } from './bench.ts';
+import { explainHan } from './han.ts';
 import { renderRun } from './run.ts';
 
 function facts(record: StoredRecord): [string, string | null][] {
@@ -22,6 +23,7 @@ function facts(record: StoredRecord): [string, string | null][] {
         .map(([key, value]) => `${key}=${/\s/.test(String(value)) ? quote(String(value)) : value}`)
         .join(' '),
     ],
+    ['HAN', explainHan(record)],
     [
       'result',
       `exit ${record.exit_code} after ${formatSeconds(record.wall_seconds)}${record.failure ? `: ${record.failure}` : ''}`,

@@ -23,6 +23,25 @@ function rowsOf(calls: FunctionCalls): Row[] {
   return [{ ...calls, note: '' }, ...paths];
 }
 
+function totalOf(calls: readonly FunctionCalls[]): Row {
+  const sum = (field: Exclude<keyof Row, 'name' | 'note'>): number =>
+    calls.reduce((soFar, one) => soFar + one[field], 0);
+  return {
+    name: 'total',
+    count: sum('count'),
+    accelerated: sum('accelerated'),
+    bytes: sum('bytes'),
+    seconds: sum('seconds'),
+    note: '',
+  };
+}
+
+/** The costliest first. */
+function allRows(calls: readonly FunctionCalls[]): Row[] {
+  const rows = calls.toSorted((a, b) => b.seconds - a.seconds).flatMap(rowsOf);
+  return calls.length > 1 ? [...rows, totalOf(calls)] : rows;
+}
+
 function columns({ mpi_seconds }: RunRecord): Column<Row>[] {
   const share = (row: Row): string =>
     mpi_seconds ? `${Math.min(100, (100 * row.seconds) / mpi_seconds).toFixed(1)}%` : '-';
@@ -42,7 +61,7 @@ export function renderRun(record: RunRecord, paint: ChalkInstance): string[] {
   if (record.counted_ranks === 0)
     return ["Nothing was counted: no rank called MPI_Init through hpcrun's library."];
   if (record.calls.length === 0)
-    return ['No call of MPI_Allreduce completed, and other functions are not counted.'];
+    return ['No collective that hpcrun serves completed, and other functions are not counted.'];
   const ranks =
     record.counted_ranks < record.ranks
       ? `the ${record.counted_ranks} of ${record.ranks} ranks that had the library`
@@ -52,7 +71,7 @@ export function renderRun(record: RunRecord, paint: ChalkInstance): string[] {
       ? 'The job did not finish, so these are the calls up to its end.'
       : 'The share is of the time from MPI_Init to MPI_Finalize.';
   return [
-    ...renderTable(columns(record), record.calls.flatMap(rowsOf), paint),
+    ...renderTable(columns(record), allRows(record.calls), paint),
     '',
     `Summed over ${ranks}. ${share}`,
   ];

@@ -14,3 +14,48 @@ export const COLLECTIVES = [
 ] as const;
 
 export type Collective = (typeof COLLECTIVES)[number];
+
+/** A communicator across nodes as a whole, the inside of a node, and the step between nodes. */
+export const LEVELS = ['comm', 'node', 'leaders'] as const;
+
+export type Level = (typeof LEVELS)[number];
+
+/** The MPI's own function, which every level allows. */
+export const HOST = 'host';
+
+export const REDUCTIONS: readonly Collective[] = ['reduce', 'allreduce', 'reduce_scatter_block'];
+
+function byLevel(node: string[], moreAcrossNodes: string[] = []): Record<Level, string[]> {
+  return { node, comm: ['hierarchical', ...moreAcrossNodes], leaders: ['nonblocking'] };
+}
+
+export const ALGORITHMS: Record<Collective, Record<Level, readonly string[]>> = {
+  barrier: byLevel(['tiny']),
+  bcast: byLevel(['queue', 'single_copy']),
+  reduce: byLevel(['queue', 'slices'], ['tree']),
+  allreduce: byLevel(['tiny', 'whole', 'slices', 'single_copy'], ['lanes', 'tree']),
+  gather: byLevel(['queue', 'single_copy']),
+  scatter: byLevel(['queue', 'single_copy']),
+  allgather: byLevel(['tiny', 'whole', 'single_copy']),
+  allgatherv: byLevel(['tiny', 'whole', 'single_copy']),
+  alltoall: byLevel(['tiny', 'slices', 'single_copy']),
+  reduce_scatter_block: byLevel(['tiny', 'slices'], ['tree']),
+};
+
+export function algorithmsOf(collective: Collective): string[] {
+  const { node, comm, leaders } = ALGORITHMS[collective];
+  return [...node, ...comm, ...leaders];
+}
+
+/** Undefined for `host`, and for what is no algorithm of the collective. */
+export function levelOf(collective: Collective, algorithm: string): Level | undefined {
+  return LEVELS.find((level) => ALGORITHMS[collective][level].includes(algorithm));
+}
+
+export function algorithmKey(collective: Collective): string {
+  return `coll.${collective}.algorithm`;
+}
+
+export function functionOf(collective: Collective): string {
+  return `MPI_${collective.charAt(0).toUpperCase()}${collective.slice(1)}`;
+}

@@ -50,8 +50,11 @@ function adviceFor(variable: string): string {
 
 /** Variables that have hpcrun's prefix and set nothing. */
 export function strayVariables(env: NodeJS.ProcessEnv): { variable: string; message: string }[] {
+  // `hpcrun env --export` sets the rules beside the name of their file.
+  const isOwn = (variable: string): boolean =>
+    INTERNAL.test(variable) || (variable === 'HPCR_RULES' && Boolean(env.HPCR_COLL_RULES));
   return variablesWith('HPCR_', env)
-    .filter((variable) => env[variable] && !INTERNAL.test(variable) && !keyOfVariable(variable))
+    .filter((variable) => env[variable] && !isOwn(variable) && !keyOfVariable(variable))
     .map((variable) => ({
       variable: shortened(variable),
       message: `no setting has this name, so it has no effect. ${adviceFor(variable)}`,

@@ -27,7 +27,7 @@ export function isKey(key: string): boolean {
 }
 
 export function namesFile(key: string): boolean {
-  return PARAMETER_KEY.test(key) && key.endsWith('_filename');
+  return key === 'coll.rules' || (PARAMETER_KEY.test(key) && key.endsWith('_filename'));
 }
 
 /** The registry's key that `flat` spells with `_` for `.`, perhaps without its tables. */

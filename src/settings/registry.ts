@@ -1,13 +1,17 @@
 import { cpuInfoField } from '../base/cpu.ts';
 import { Refusal } from '../base/errors.ts';
+import { algorithmKey, algorithmsOf, COLLECTIVES, HOST } from './collectives.ts';
 import {
+  BOOLEAN,
   COMMAND,
+  FILE,
   INTERFACES,
   integer,
   oneOf,
   SECONDS,
   type SettingValue,
   SLURM_PLUGIN,
+  size,
   type ValueType,
 } from './value-types.ts';
 
@@ -18,6 +22,9 @@ export interface Setting extends ValueType {
   /** The native library reads it, from the key's variable. */
   isNative?: true;
 }
+
+const KIB = 1024;
+const MOST_RANKS_PER_NODE = 65_536;
 
 const CPU_FLAGS: Record<string, string[]> = {
   avx2: ['avx2'],
@@ -36,16 +43,45 @@ export const SETTINGS: readonly Setting[] = [
     key: 'coll.priority',
     default: 50,
     ...integer(-100, 100),
-    help: "below 0, hpcrun's collectives are off and calls are only counted",
+    help: "hpcrun's collectives yield to Open MPI's HAN where han.priority is higher; below 0 they are off",
     isNative: true,
   },
   {
-    key: 'coll.allreduce.algorithm',
-    default: 'auto',
-    ...oneOf(['auto', 'tiny', 'whole', 'slices', 'single_copy', 'host']),
-    help: 'forces one algorithm wherever it can run',
+    key: 'coll.reproducible',
+    default: 'false',
+    ...BOOLEAN,
+    help: 'reductions give the same bits for a number of ranks, however they are placed',
     isNative: true,
   },
+  {
+    key: 'coll.rules',
+    default: '',
+    ...FILE,
+    help: 'a file of rules that choose algorithms by ranks and size',
+  },
+  {
+    key: 'coll.ranks_per_node',
+    default: 0,
+    ...integer(0, MOST_RANKS_PER_NODE),
+    help: 'divides each host into nodes of so many ranks; 0 leaves it whole',
+    isNative: true,
+  },
+  {
+    key: 'coll.segment_size',
+    default: 256 * KIB,
+    ...size(KIB, 64 * KIB * KIB),
+    help: "the most that a node's leader sends in one step",
+    isNative: true,
+  },
+  ...COLLECTIVES.map(
+    (collective): Setting => ({
+      key: algorithmKey(collective),
+      default: 'auto',
+      ...oneOf(['auto', ...algorithmsOf(collective), HOST]),
+      help: 'forces one algorithm wherever it can run',
+      isNative: true,
+    }),
+  ),
   {
     key: 'simd',
     default: 'auto',

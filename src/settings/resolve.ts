@@ -71,13 +71,17 @@ export function resolveSettings(assignments: readonly Assignment[]): Settings {
   return settings;
 }
 
+export function originOf(settings: Settings, key: string): Origin {
+  return ORIGINS.get(settings)?.get(key) ?? { source: 'flag', flag: shortened(key) };
+}
+
 /** The settings with their origins, and the OMPI_MCA_ variables at their place among them. */
 export function assignmentsBehind(settings: Settings, env: NodeJS.ProcessEnv): Assignment[] {
   const own = Object.entries(settings).map(
     ([key, value]): Assignment => ({
       key,
       text: String(value),
-      origin: ORIGINS.get(settings)?.get(key) ?? { source: 'flag', flag: shortened(key) },
+      origin: originOf(settings, key),
     }),
   );
   return [

@@ -3,7 +3,7 @@ import { split } from 'shlex';
 import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
-import { parseSeconds, shortened } from '../base/units.ts';
+import { formatBytes, parseSeconds, parseSize, shortened } from '../base/units.ts';
 
 export type SettingValue = string | number;
 
@@ -34,6 +34,32 @@ export function oneOf(choices: readonly string[], check?: (choice: string) => vo
     },
   };
 }
+
+const TRUTHS = new Map([
+  ...['true', 'yes', 'on', '1'].map((word) => [word, 'true'] as const),
+  ...['false', 'no', 'off', '0'].map((word) => [word, 'false'] as const),
+]);
+
+/** Stays text, because a record's settings are texts and numbers. */
+export const BOOLEAN: ValueType = {
+  accepts: 'true, false',
+  parse: (text) => TRUTHS.get(text.trim().toLowerCase()) ?? oneOf(['true', 'false']).parse(text),
+};
+
+export function size(least: number, most: number): ValueType {
+  const accepts = `a size from ${formatBytes(least)} to ${formatBytes(most)}`;
+  return {
+    accepts,
+    parse(text) {
+      const bytes = parseSize(shortened(text.trim()));
+      if (bytes >= least && bytes <= most) return bytes;
+      throw new Refusal(`'${shortened(text)}' is not ${accepts}`);
+    },
+  };
+}
+
+/** Empty for no file. */
+export const FILE: ValueType = { accepts: 'a path', parse: (text) => text.trim() };
 
 export const SECONDS: ValueType = {
   accepts: 'a time, such as 15s or 2m',

@@ -30,7 +30,9 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
     expect(await work.stats()).toMatchObject({
       exit_code: status,
       failure: `${message} on ${hostname()}`,
-      calls: [{ count: 10 }],
+      calls: expect.arrayContaining([
+        expect.objectContaining({ name: 'MPI_Allreduce', count: 10 }),
+      ]),
     });
   });
 

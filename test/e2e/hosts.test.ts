@@ -43,14 +43,14 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
           { name: 'node1', ranks: 2 },
           { name: 'node2', ranks: 2 },
         ],
-        calls: [{ count: 40, paths: [{ name: 'several_nodes' }] }],
+        calls: [{ count: 40, paths: [{ name: 'hierarchical' }] }, { name: 'MPI_Barrier' }],
       });
       expect(await cluster.leftovers()).toEqual([]);
     });
 
     test('accelerates a job that runs wholly on another host', async () => {
       await run(`--hosts node2:2 ${program}`);
-      expect((await work.stats()).calls).toMatchObject([{ count: 20, accelerated: 20 }]);
+      expect((await work.stats()).calls[0]).toMatchObject({ count: 20, accelerated: 20 });
     });
 
     test.each([
@@ -406,6 +406,6 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       '--json',
       ...flags,
     ]);
-    expect(JSON.parse(bench.stdout).results).toMatchObject([{ fallback: 'several_nodes' }]);
+    expect(JSON.parse(bench.stdout).results).toMatchObject([{ fallback: 'one_per_node' }]);
   });
 });

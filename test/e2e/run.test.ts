@@ -9,7 +9,8 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
   const run = (args, options = {}) =>
     work.succeed(['run', '--mpi', mpi, '-n', '2', ...args], options);
   const build = (...args) => work.succeed(['build', '--mpi', mpi, ...args]);
-  const allreduces = async () => (await work.stats()).calls[0];
+  const allreduces = async () =>
+    (await work.stats()).calls.find(({ name }) => name === 'MPI_Allreduce');
   beforeAll(() => build('behave.c', '-o', 'behave'));
 
   test('accelerates a source, and stats shows it', async () => {
@@ -25,10 +26,13 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
       command: ['behave.c'],
       calls: [
         { name: 'MPI_Allreduce', count: 20, accelerated: 20, bytes: 80, paths: [{ name: 'tiny' }] },
+        { name: 'MPI_Barrier', count: 2, accelerated: 2, bytes: 0 },
       ],
     });
     expect(record.calls[0].seconds).toBeGreaterThan(0);
-    expect((await work.succeed(['stats'])).stdout).toMatch(/^MPI_Allreduce +20 +20 +80 B/m);
+    expect((await work.succeed(['stats'])).stdout).toMatch(
+      /^MPI_Allreduce +20 +20 +80 B[^]*^total +22 +22 /m,
+    );
   });
 
   test('runs C++', async () => {
@@ -153,7 +157,7 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
     await run(['--set', setting, '--set', 'simd=portable', './behave']);
     expect(await work.stats()).toMatchObject({
       simd: 'portable',
-      calls: [{ paths: [{ name: path, count: 20 }] }],
+      calls: [{ paths: [{ name: path, count: 20 }] }, { name: 'MPI_Barrier' }],
     });
   });
 

@@ -40,7 +40,11 @@ describe.skipIf(obstacle)(`Slurm${obstacle}`, () => {
       expect(hostsIn(stdout)).toBe('node1 node1 node2 node2');
       expect(placesIn(stdout).map(({ value }) => value)).toEqual(Array(4).fill('a "b"'));
       const record = await work.stats();
-      expect(record).toMatchObject({ ranks: 4, exit_code: 0, calls: [{ count: 40 }] });
+      expect(record).toMatchObject({
+        ranks: 4,
+        exit_code: 0,
+        calls: [{ count: 40 }, { count: 4 }],
+      });
       expect(basename(record.launcher)).toBe('srun');
     });
 
@@ -51,7 +55,7 @@ describe.skipIf(obstacle)(`Slurm${obstacle}`, () => {
       });
       expect(stdout).toContain('rank 0 read 4');
       expect(stdout).toContain('rank 1 read 0');
-      expect((await work.stats()).calls).toMatchObject([{ accelerated: 20 }]);
+      expect((await work.stats()).calls[0]).toMatchObject({ accelerated: 20 });
     });
 
     test.each(FAILURES)('%s gives %i', async (how, status, message) => {

@@ -28,8 +28,10 @@ test("variables set keys, and Open MPI's own are left to it", () => {
     'han.bcast_segsize': '4096',
     'mca.btl': '^tcp',
   });
-  expect(settingsAsEnvironment(settings)).toEqual({
+  expect(settingsAsEnvironment(settings)).toMatchObject({
     HPCR_COLL_PRIORITY: '50',
+    HPCR_COLL_REPRODUCIBLE: 'false',
+    HPCR_COLL_SEGMENT_SIZE: '262144',
     HPCR_COLL_ALLREDUCE_ALGORITHM: 'auto',
     HPCR_SIMD: 'portable',
   });
@@ -50,6 +52,10 @@ test("a misspelt variable is noticed, and hpcrun's internal ones are not", () =>
 });
 
 test.each([
+  ['coll.reproducible', 'Yes', 'true'],
+  ['coll.reproducible', '0', 'false'],
+  ['coll.segment_size', '64KiB', 65_536],
+  ['coll.reduce_scatter_block.algorithm', 'Tree', 'tree'],
   ['launch.interfaces', ' ib, eth ', 'ib,eth'],
   ['launch.interfaces', '^=lo', '^=lo'],
   ['launch.interfaces', 'AUTO', 'auto'],
@@ -61,6 +67,10 @@ test.each([
 });
 
 test.each([
+  ['coll.reproducible', 'ture', /Did you mean 'true'/],
+  ['coll.segment_size', '256', /from 1 KiB to 64 MiB/],
+  ['coll.ranks_per_node', '-1', /from 0 to/],
+  ['coll.bcast.algorithm', 'lanes', /Choose from: auto, queue/],
   ['launch.interfaces', 'ib,^eth', /not a list/],
   ['launch.interfaces', '^', /not a list/],
   ['launch.connect_timeout', '0', /above 0/],

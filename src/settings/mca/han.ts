@@ -15,7 +15,13 @@ function rivalOf(values: Values): string {
   return selects(values.get('coll') ?? '', 'tuned') ? 'tuned' : 'basic';
 }
 
-export function asksForHan(catalogue: Catalogue, values: Values, name: string): boolean {
+/** `ours` is coll.priority, where hpcrun's collectives are on. */
+export function asksForHan(
+  catalogue: Catalogue,
+  values: Values,
+  name: string,
+  ours = Infinity,
+): boolean {
   const text = values.get(name) ?? '';
   if (name === 'coll') return asksFor(text, 'han');
   const parameter = name.startsWith(HAN_PREFIX) ? lookUp(catalogue, name) : undefined;
@@ -23,7 +29,7 @@ export function asksForHan(catalogue: Catalogue, values: Values, name: string): 
   if (name !== PRIORITY) return parameter.kind !== 'bool' || isActive(catalogue, name, text);
   // Lowering the priority is how one turns HAN off.
   const rival = priorityOf(catalogue, values, rivalOf(values));
-  return readInteger(text).value > Math.min(rival, readInteger(parameter.default).value);
+  return readInteger(text).value > Math.min(rival, ours, readInteger(parameter.default).value);
 }
 
 function placementObstacle(ranksPerHost: readonly number[]): string | undefined {
@@ -55,4 +61,16 @@ export function whyHanIsUnused(
     settingsObstacle(catalogue, values),
   ].filter(Boolean);
   return reasons.length > 0 ? `HAN will not be used: ${reasons.join('; also, ')}` : undefined;
+}
+
+/** For a HAN that can run. `ours` is coll.priority, where hpcrun's collectives are on. */
+export function whyHanIsOutranked(
+  catalogue: Catalogue,
+  values: Values,
+  ours: number | undefined,
+): string | undefined {
+  const own = priorityOf(catalogue, values, 'han');
+  return ours !== undefined && own <= ours
+    ? `HAN will get only the calls that hpcrun leaves to Open MPI: its priority, ${own}, is not above coll.priority, ${ours} (raise han.priority, or lower coll.priority)`
+    : undefined;
 }

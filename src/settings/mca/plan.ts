@@ -1,11 +1,12 @@
 // What to deliver for the han.* and mca.* settings, and what to say about them and their
 // surroundings. A launch and `hpcrun config` both judge by this.
 import { describeOrigin, isInherited } from '../assignment.ts';
+import type { Collective } from '../collectives.ts';
 import { type Catalogue, mainName } from './catalogue.ts';
 import { checkParameter } from './check.ts';
 import { checkCombination, missingSwitches, oppositeOf } from './combinations.ts';
 import { Draft } from './draft.ts';
-import { asksForHan, whyHanIsUnused } from './han.ts';
+import { asksForHan, whyHanIsOutranked, whyHanIsUnused } from './han.ts';
 import { inPlaceFaults } from './han-in-place.ts';
 import { checkNamedRules, rulesNamedBy, summariseNamedRules } from './named-rules.ts';
 import { checkInFile } from './params-file.ts';
@@ -21,8 +22,10 @@ export interface Request {
   env: NodeJS.ProcessEnv;
   /** Undefined where the placement is unknown. */
   ranksPerHost?: readonly number[] | undefined;
-  /** Whether hpcrun's library takes MPI_Allreduce from Open MPI. */
-  servesAllreduce?: boolean;
+  /** coll.priority, where hpcrun's collectives are on. */
+  ownPriority?: number | undefined;
+  /** The collectives that hpcrun's library is known to take from Open MPI. */
+  served?: readonly Collective[];
 }
 
 export type Plan = Pick<Draft, 'parameters' | 'verdicts' | 'rulesFiles' | 'given' | 'values'>;
@@ -106,12 +109,14 @@ function judgeRulesOfFiles(draft: Draft): void {
   }
 }
 
-function judgeHan(draft: Draft, sound: ByName, { ranksPerHost }: Request): void {
+function judgeHan(draft: Draft, sound: ByName, { ranksPerHost, ownPriority }: Request): void {
   const [catalogue, values] = [draft.catalogue, draft.values()];
   const askers = [...sound]
-    .filter(([name]) => asksForHan(catalogue, values, name))
+    .filter(([name]) => asksForHan(catalogue, values, name, ownPriority))
     .map(([, wish]) => wish);
-  const unused = whyHanIsUnused(catalogue, values, ranksPerHost);
+  const unused =
+    whyHanIsUnused(catalogue, values, ranksPerHost) ??
+    whyHanIsOutranked(catalogue, values, ownPriority);
   if (unused) draft.say('warning', askers.at(-1), unused);
 
   const setting = askers.findLast(({ origin }) => !isInherited(origin));
@@ -141,11 +146,7 @@ export function makePlan(installed: Catalogue, request: Request): Plan {
   judgeTogether(draft, sound, request);
   // The files of a list have been checked whole.
   if (!draft.given.has(FILE_LIST)) judgeRulesOfFiles(draft);
-  for (const [name, message] of losingChoices(
-    installed,
-    draft.values(),
-    request.servesAllreduce === true,
-  ))
+  for (const [name, message] of losingChoices(installed, draft.values(), request.served ?? []))
     draft.say('warning', draft.sourceOf(name), message);
   // A variable that uses a synonym would beat the setting.
   for (const { name, origin } of draft.wishes) {

@@ -1,6 +1,7 @@
 // Checks a HAN or tuned rules file for what a given Open MPI would drop or misread.
 import { decodeText } from '../../base/user-file.ts';
 import type { Finding } from '../findings.ts';
+import { looksLikeCollRules } from '../selection/shape.ts';
 import { decodeRules } from './encoding.ts';
 import { checkHan } from './han.ts';
 import { guessRulesKind, isJson, type RulesKind } from './kind.ts';
@@ -33,6 +34,10 @@ function hasError(findings: readonly Finding[]): boolean {
 /** In the order of their lines. */
 export function checkRules(kind: RulesKind, bytes: Buffer, openMpiVersion: string): Finding[] {
   const release = releaseOf(openMpiVersion);
+  if (looksLikeCollRules(decodeText(bytes))) {
+    const message = `these are hpcrun's own rules, which ${release.name} cannot read; name the file in coll.rules`;
+    return [{ severity: 'error', line: 1, message }];
+  }
   const { check, data } = FORMATS[kind];
   const { text, findings } = decodeRules(bytes, data, release);
   if (text === undefined) return findings;

@@ -52,12 +52,12 @@ function homeWith(params: string) {
 }
 
 /** For a catalogue that need not be installed. */
-function planFor(catalogue, assignments: string, ranksPerHost?) {
+function planFor(catalogue, assignments: string, ranksPerHost?, more = {}) {
   const wishes = assignments.split(' ').map((assignment) => {
     const [name, value] = assignment.split('=');
     return { name, value, origin: { source: 'flag', flag: name } };
   });
-  const { parameters, verdicts } = makePlan(catalogue, { wishes, env: {}, ranksPerHost });
+  const { parameters, verdicts } = makePlan(catalogue, { wishes, env: {}, ranksPerHost, ...more });
   return { parameters, said: verdicts.map(({ message }) => message).join('\n') };
 }
 
@@ -193,7 +193,7 @@ test('MPICH gets none of them', async () => {
   expect((await plan({}, env, { mpi })).said).toBe('');
 });
 
-test("a forced allreduce does not reach hpcrun's own", async () => {
+test("tuned's choices do not reach hpcrun's own collectives", async () => {
   const settings = { 'coll.priority': 50, 'mca.coll_tuned_allreduce_algorithm': 'ring' };
   const here = { ranksPerHost: [2], preloads: true };
   expect((await plan(settings, {}, here)).said).toMatch(/coll\.priority=-1/);
@@ -211,7 +211,22 @@ test("a forced allreduce does not reach hpcrun's own", async () => {
   expect(
     await served('dynamic_rules_filename', pathOf('sum.rules', '1\n2\n1\n1\n1\n0 4 0 0\n')),
   ).toMatch(/serves/);
-  expect(await served('dynamic_rules_filename', GOOD_RULES)).toBe('');
+  expect(await served('dynamic_rules_filename', GOOD_RULES)).toMatch(/serves many MPI_Bcast/);
+  expect(await served('scan_algorithm', 'linear')).toBe('');
+  const left = { ...settings, 'coll.allreduce.algorithm': 'host' };
+  expect((await plan(left, {}, here)).said).not.toMatch(/serves/);
+  expect((await plan(settings, {}, { preloads: true })).said).toMatch(/serves/);
+});
+
+test.each([
+  [VERSION_4, 'coll_han_priority=50', 50, /priority, 50, is not above coll.priority, 50/],
+  [VERSION_5, 'coll_han_priority=51', 50, /^$/],
+  [VERSION_5, 'coll_han_priority=40', undefined, /^$/],
+  [VERSION_5, 'coll_han_reproducible=1', 50, /priority, 35, is not above coll.priority/],
+  [VERSION_5, 'coll_han_priority=20', 10, /priority, 20, is not above tuned's 30/],
+  [VERSION_5, 'coll_han_priority=20', 50, /^$/],
+])("HAN against hpcrun's priority, case %#", (catalogue, assignments, ownPriority, expected) => {
+  expect(planFor(catalogue, assignments, [2, 2], { ownPriority }).said).toMatch(expected);
 });
 
 test.each([
