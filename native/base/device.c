@@ -61,13 +61,18 @@ static bool is_cuda_memory(const void *pointer) {
   return status == 0 ? type > CUDA_HOST_MEMORY : status != CUDA_NOT_INITIALIZED;
 }
 
-bool hpcr_device_query(const void *a, const void *b) {
+bool hpcr_device_runtime_is_loaded(void) {
+  if (!hpcr_devices_possible) return false;
   unsigned long long objects_loaded = 0;
   dl_iterate_phdr(read_load_count, &objects_loaded);
   if (objects_loaded != loaded.objects_loaded) {
     find_runtimes();
     loaded.objects_loaded = objects_loaded;
   }
-  if (loaded.unqueried_runtime) return true;
-  return loaded.cuda_attributes && (is_cuda_memory(a) || (a != b && is_cuda_memory(b)));
+  return loaded.unqueried_runtime || loaded.cuda_attributes;
+}
+
+bool hpcr_device_query(const void *a, const void *b) {
+  if (!hpcr_device_runtime_is_loaded()) return false;
+  return loaded.unqueried_runtime || is_cuda_memory(a) || (a != b && is_cuda_memory(b));
 }

@@ -9,6 +9,7 @@
 extern bool hpcr_devices_possible;
 
 void hpcr_device_init(bool host_is_gpu_aware);
+bool hpcr_device_runtime_is_loaded(void);
 bool hpcr_device_query(const void *a, const void *b);
 
 /* Watching for a runtime that loads late costs about 25 ns, which machines with no GPU are spared.

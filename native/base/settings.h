@@ -3,15 +3,23 @@
 #define HPCR_BASE_SETTINGS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
-  bool collectives_on;             /* HPCR_COLL_PRIORITY is not negative */
-  bool oversubscribed;             /* HPCR_OVERSUBSCRIBED: this host has more ranks than cores */
-  const char *allreduce_algorithm; /* HPCR_COLL_ALLREDUCE_ALGORITHM; NULL for auto */
-  const char *simd;                /* HPCR_SIMD; NULL for auto */
+  long priority;        /* HPCR_COLL_PRIORITY */
+  bool is_reproducible; /* HPCR_COLL_REPRODUCIBLE */
+  int ranks_per_node;   /* HPCR_COLL_RANKS_PER_NODE; 0 if a node is a host */
+  size_t segment_bytes; /* HPCR_COLL_SEGMENT_SIZE, in whole cache lines */
+  const char *rules;    /* HPCR_RULES; may be empty */
+  const char *simd;     /* HPCR_SIMD; NULL for auto */
+  bool oversubscribed;  /* HPCR_OVERSUBSCRIBED: this host has more ranks than cores */
 } hpcr_settings;
 
+/* The texts last only until the program changes its environment. */
 hpcr_settings hpcr_settings_read(void);
+
+/* HPCR_COLL_<COLLECTIVE>_ALGORITHM; NULL for auto. */
+const char *hpcr_settings_algorithm(const char *collective);
 
 /* `otherwise` if the variable is unset or no integer. */
 long hpcr_env_integer(const char *name, long otherwise);

@@ -1,37 +1,20 @@
 #include "coll/coll.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/device.h"
-#include "base/settings.h"
-#include "coll/datatypes.h"
-#include "coll/select.h"
+#include "base/process.h"
+#include "coll/across/scratch.h"
+#include "coll/data/datatypes.h"
+#include "coll/team.h"
 #include "host/host.h"
 
-hpcr_path hpcr_coll_obstacle = HPCR_PATH_DISABLED;
-hpcr_kernels hpcr_kernel_table;
+hpcr_path hpcr_obstacles[] = {[0 ... HPCR_COLLECTIVE_COUNT - 1] = HPCR_PATH_DISABLED};
 
-/* HPCR_PATH_DISABLED stands for the host. */
-static hpcr_path wanted_algorithm(const hpcr_settings *settings) {
-  const char *name = settings->allreduce_algorithm;
-  if (!settings->collectives_on) return HPCR_PATH_DISABLED;
-  if (!name) return HPCR_PATH_OPEN;
-  for (hpcr_path path = HPCR_PATH_TINY; hpcr_path_is_ours(path); path++) {
-    if (strcmp(name, hpcr_path_name(path)) == 0) return path;
-  }
-  if (strcmp(name, "host") != 0)
-    fprintf(stderr, "hpcrun: no allreduce algorithm '%s'; using the host's\n", name);
-  return HPCR_PATH_DISABLED;
-}
-
-/* A wrapper script can give ranks different settings, with which they would not meet, or
- * would disagree on the payload of a NaN. */
-static bool is_same_on_all(MPI_Comm comm, int value) {
-  const int own[2] = {value, -value};
-  int extremes[2];
-  return hpcr_host.Allreduce(own, extremes, 2, MPI_INT, MPI_MAX, comm) == MPI_SUCCESS &&
-         extremes[0] == -extremes[1];
+void hpcr_coll_stand_aside(hpcr_path reason) {
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
+    hpcr_obstacles[collective] = reason;
 }
 
 static int stop(MPI_Comm comm, int key, void *value, void *extra) {
@@ -39,8 +22,10 @@ static int stop(MPI_Comm comm, int key, void *value, void *extra) {
   (void)key;
   (void)value;
   (void)extra;
-  hpcr_coll_obstacle = HPCR_PATH_DISABLED;
+  hpcr_coll_stand_aside(HPCR_PATH_DISABLED);
   hpcr_teams_release();
+  hpcr_rules_unload();
+  hpcr_scratch_return(NULL);
   hpcr_host_close();
   return MPI_SUCCESS;
 }
@@ -54,7 +39,40 @@ static void stop_at_finalize(void) {
   PMPI_Comm_free_keyval(&key);
 }
 
-const char *hpcr_coll_start(void) {
+/* Of all that ranks must agree on. A wrapper script can give them different settings, with which
+ * they would not meet, or would disagree on the payload of a NaN. */
+static uint64_t hash_of_choices(uint64_t rules) {
+  const hpcr_settings *settings = &hpcr_job.settings;
+  const hpcr_han *han = &hpcr_job.han;
+  char text[128];
+  snprintf(text, sizeof text, "%d %d %d %d %zu %.16s", hpcr_han_is_first(han), han->is_reproducible,
+           han->priority > settings->priority, settings->ranks_per_node, settings->segment_bytes,
+           settings->simd ? settings->simd : "");
+  return hpcr_hash_text(rules, text);
+}
+
+/* A bit differs between ranks if it is set on one and clear on another. */
+static bool agree_and_find_hosts(MPI_Comm world, uint64_t choices) {
+  const uint64_t host = hpcr_job.address.host;
+  const uint64_t own[] = {choices, ~choices, host, ~host};
+  uint64_t all[HPCR_LENGTH(own)];
+  if (!hpcr_host_or(world, own, all, sizeof own)) return false;
+  hpcr_job.is_one_node = (all[2] & all[3]) == 0;
+  return (all[0] & all[1]) == 0;
+}
+
+static void divide_host(MPI_Comm world, int ranks_per_node) {
+  const hpcr_team *team = &hpcr_world_team;
+  uint64_t *hosts = hpcr_required(calloc((size_t)team->size, sizeof *hosts));
+  hpcr_host.Allgather(&hpcr_job.address.host, 1, MPI_UINT64_T, hosts, 1, MPI_UINT64_T, world);
+  int before = 0;
+  for (int rank = 0; rank < team->rank; rank++) before += hosts[rank] == hpcr_job.address.host;
+  free(hosts);
+  hpcr_job.address.part = before / ranks_per_node;
+  hpcr_job.is_one_node &= team->size <= ranks_per_node;
+}
+
+const char *hpcr_coll_start(hpcr_han han) {
   const hpcr_settings settings = hpcr_settings_read();
   if (!hpcr_kernels_choose(&hpcr_kernel_table, settings.simd)) {
     fprintf(stderr, "hpcrun: this processor has no '%s' kernels; using the portable ones\n",
@@ -63,17 +81,23 @@ const char *hpcr_coll_start(void) {
   MPI_Comm world = hpcr_host_open();
   if (world == MPI_COMM_NULL) return hpcr_kernel_table.name;
 
-  hpcr_forced_algorithm = wanted_algorithm(&settings);
+  hpcr_job =
+      (hpcr_job_facts){.settings = settings, .han = han, .address.host = hpcr_host_identity()};
+  const uint64_t choices = hash_of_choices(hpcr_rules_load(&settings));
   hpcr_datatypes_init();
   hpcr_device_init(hpcr_host_is_gpu_aware());
-  hpcr_teams_init(settings.oversubscribed);
+  hpcr_teams_init();
   stop_at_finalize();
-  const uint64_t choices =
-      hpcr_hash_text(hpcr_forced_algorithm, settings.simd ? settings.simd : "");
-  if (!is_same_on_all(world, (int)hpcr_scatter(choices, 30))) {
-    hpcr_coll_obstacle = HPCR_PATH_RANKS_DIFFER;
-  } else if (hpcr_forced_algorithm != HPCR_PATH_DISABLED) {
-    hpcr_coll_obstacle = HPCR_PATH_OPEN;
+  if (!agree_and_find_hosts(world, choices)) {
+    hpcr_coll_stand_aside(HPCR_PATH_RANKS_DIFFER);
+    return hpcr_kernel_table.name;
+  }
+  /* A collective that is off still needs its communicator's shape, to tell whether HAN ran. */
+  const bool han_may_run = hpcr_han_is_first(&han) && !hpcr_job.is_one_node;
+  if (settings.ranks_per_node > 0) divide_host(world, settings.ranks_per_node);
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
+    if (hpcr_modes[collective] != HPCR_OFF || han_may_run)
+      hpcr_obstacles[collective] = HPCR_PATH_OPEN;
   }
   return hpcr_kernel_table.name;
 }

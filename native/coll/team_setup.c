@@ -1,125 +1,113 @@
-/* Giving a communicator its shared memory. Rank 0 creates it; all agree on whether that worked. */
-#include <fcntl.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <unistd.h>
+/* Setting a communicator up: where its ranks are, and which way each collective goes. */
+#include <stdlib.h>
 
-#include "base/cpu.h"
-#include "base/process.h"
+#include "base/clock.h"
 #include "coll/team.h"
 #include "host/host.h"
-#include "shm/segment.h"
+#include "host/private_comm.h"
 
-/* The largest page size in use, so that each rank's share is its own pages on any machine. */
-static const size_t SHARE_ALIGNMENT = 64 * HPCR_KIB;
+/* Set-up costs more than a few small calls gain, and some programs make communicators in a loop. */
+enum { SET_UP_AT_CALL = 16 };
+static const size_t SET_UP_AT_BYTES = 1024 * HPCR_KIB;
 
-typedef struct {
-  uint64_t host;
-  uint64_t pid_namespace;
-  uint64_t nonce;
-  pid_t pid;
-  int fd;
-} invitation;
-
-/* Combined over the ranks with a bitwise or. */
-typedef struct {
-  cpu_set_t cores;
-  bool on_another_host;
-  bool failed;
-  bool crowded;
-} findings;
-
-static size_t control_bytes(int size) {
-  return hpcr_align_up(hpcr_exchange_bytes(size), SHARE_ALIGNMENT);
+/* Spawned and connected processes may not have this library. If any member is from another job,
+ * every member sees one that is, so all decide alike with no message. */
+static bool is_within_world(MPI_Comm comm) {
+  MPI_Group group;
+  MPI_Group world;
+  MPI_Group outsiders;
+  int count = 0;
+  PMPI_Comm_group(comm, &group);
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  PMPI_Group_difference(group, world, &outsiders);
+  PMPI_Group_size(outsiders, &count);
+  if (outsiders != MPI_GROUP_EMPTY) PMPI_Group_free(&outsiders);
+  PMPI_Group_free(&world);
+  PMPI_Group_free(&group);
+  return count == 0;
 }
 
-static void plan_layout(hpcr_team *team, int size) {
-  size_t cell = hpcr_align_down(HPCR_SLICES_AREA_BYTES / (size_t)size, HPCR_CACHE_LINE);
-  team->cell_bytes = hpcr_max(cell, HPCR_CACHE_LINE);
-  team->share_bytes = hpcr_align_up(
-      HPCR_WHOLE_AREA_BYTES + hpcr_max(HPCR_SLICES_AREA_BYTES, team->cell_bytes * (size_t)size),
-      SHARE_ALIGNMENT);
-  team->segment_bytes = control_bytes(size) + (size_t)size * team->share_bytes;
-}
-
-static bool map_segment(hpcr_team *team, int fd, int rank, int size) {
-  size_t bytes = 0;
-  void *segment = hpcr_segment_map(fd, &bytes);
-  if (!segment) return false;
-  if (bytes != team->segment_bytes ||
-      !hpcr_segment_reserve(fd, control_bytes(size) + (size_t)rank * team->share_bytes,
-                            team->share_bytes)) {
-    munmap(segment, bytes);
-    return false;
+static void find_nodes(hpcr_team *team) {
+  hpcr_address own = hpcr_job.address;
+  own.rank = team->rank;
+  hpcr_address *addresses = hpcr_required(malloc((size_t)team->size * sizeof own));
+  if (hpcr_host.Allgather(&own, sizeof own, MPI_BYTE, addresses, sizeof own, MPI_BYTE,
+                          team->comm) != MPI_SUCCESS)
+    hpcr_host_fail("the MPI failed while a communicator was being set up");
+  hpcr_topology topology;
+  if (!hpcr_topology_build(&topology, addresses, team->size)) hpcr_required(NULL);
+  free(addresses);
+  if (topology.nodes.count > 1) {
+    team->hierarchy = hpcr_hierarchy_new(team->comm, topology, &hpcr_job.settings);
+  } else {
+    hpcr_topology_free(&topology);
   }
-  madvise(segment, bytes, MADV_DONTFORK);
-  team->segment = segment;
-  team->shares = (char *)segment + control_bytes(size);
-  hpcr_exchange_init(&team->exchange, segment, rank, size);
-  return true;
 }
 
-static void sign_in(hpcr_team *team) {
-  team->exchange.members[team->exchange.rank] =
-      (hpcr_member){getpid(), team->nonce, (uintptr_t)&team->nonce};
+static bool is_any_on(void) {
+  hpcr_collective collective = 0;
+  while (collective < HPCR_COLLECTIVE_COUNT && hpcr_modes[collective] == HPCR_OFF) collective++;
+  return collective < HPCR_COLLECTIVE_COUNT;
 }
 
-/* Returns the descriptor that the others open, or -1. */
-static int create(hpcr_team *team, int size) {
-  int fd = hpcr_segment_create("hpcr-team", team->segment_bytes);
-  if (fd < 0) return -1;
-  if (hpcr_segment_reserve(fd, 0, hpcr_exchange_bytes(size)) && map_segment(team, fd, 0, size)) {
-    sign_in(team);
-    return fd;
-  }
-  close(fd);
-  return -1;
+static hpcr_choice *choices_across(const hpcr_team *team, hpcr_collective collective,
+                                   bool is_ordered) {
+  const hpcr_topology *topology = &team->hierarchy->topology;
+  const bool is_off = hpcr_modes[collective] == HPCR_OFF;
+  const bool yields = is_off || (!is_ordered && hpcr_job.han.priority > hpcr_job.settings.priority);
+  const hpcr_shape hosts = topology->hosts;
+  if (yields && hosts.count > 1 && hosts.largest > 1 &&
+      hpcr_han_serves(&hpcr_job.han, collective, hosts.smallest == hosts.largest))
+    return hpcr_only_choice(HPCR_PATH_HAN);
+  if (is_off) return hpcr_only_choice(HPCR_PATH_DISABLED);
+  const unsigned traits = (topology->nodes.largest == 1 ? HPCR_ONE_PER_NODE : 0) |
+                          (topology->ranks ? HPCR_INTERLEAVED : 0);
+  return hpcr_choices_for(collective, HPCR_LEVEL_COMM, team->size, traits);
 }
 
-static bool join(hpcr_team *team, const invitation *from, int rank, int size) {
-  if (from->fd < 0 || from->pid_namespace != hpcr_pid_namespace()) return false;
-  char path[HPCR_SEGMENT_PATH_BYTES];
-  hpcr_segment_path(path, from->pid, from->fd);
-  int fd = open(path, O_RDWR | O_CLOEXEC);
-  if (fd < 0) return false;
-  bool joined = map_segment(team, fd, rank, size) && team->exchange.members[0].nonce == from->nonce;
-  close(fd);
-  if (joined) sign_in(team);
-  return joined;
+static hpcr_choice *choices_for(const hpcr_team *team, hpcr_collective collective) {
+  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  if (team->hierarchy) return choices_across(team, collective, is_ordered);
+  if (hpcr_modes[collective] == HPCR_OFF) return hpcr_only_choice(HPCR_PATH_DISABLED);
+  if (!team->node)
+    return hpcr_only_choice(is_ordered ? HPCR_PATH_TREE : HPCR_PATH_NO_SHARED_MEMORY);
+  return hpcr_choices_for(collective, HPCR_LEVEL_NODE, team->size,
+                          team->node->exchange.crowded ? HPCR_CROWDED : HPCR_SPACIOUS);
 }
 
-void hpcr_team_set_up(hpcr_team *team, bool oversubscribed) {
-  int rank = 0;
-  int size = 0;
-  PMPI_Comm_rank(team->comm, &rank);
-  PMPI_Comm_size(team->comm, &size);
-  plan_layout(team, size);
-  team->nonce = hpcr_nonce();
-
-  const uint64_t host = hpcr_host_identity();
-  invitation invite = {host, hpcr_pid_namespace(), team->nonce, getpid(), -1};
-  if (rank == 0) invite.fd = create(team, size);
-  PMPI_Bcast(&invite, sizeof invite, MPI_BYTE, 0, team->comm);
-
-  findings found = {.on_another_host = invite.host != host};
-  found.failed =
-      rank == 0 ? invite.fd < 0 : found.on_another_host || !join(team, &invite, rank, size);
-  const double quota = rank == 0 ? hpcr_cpu_quota("") : 0;
-  found.crowded = oversubscribed || (quota > 0 && size > quota);
-  sched_getaffinity(0, sizeof found.cores, &found.cores);
-  /* Not in place, on which the HAN of Open MPI 4.1 crashes once it cuts a message. */
-  const findings own = found;
-  int status = hpcr_host.Allreduce(&own, &found, sizeof found, MPI_BYTE, MPI_BOR, team->comm);
-  if (rank == 0 && invite.fd >= 0) close(invite.fd);
-
-  if (status != MPI_SUCCESS || found.failed) {
-    if (team->segment) munmap(team->segment, team->segment_bytes);
-    team->segment = NULL;
-    team->obstacle = found.on_another_host ? HPCR_PATH_SEVERAL_NODES : HPCR_PATH_NO_SHARED_MEMORY;
-    return;
-  }
-  /* No cores are reported on a machine with more than a cpu_set_t holds. */
-  const int cores = CPU_COUNT(&found.cores);
-  team->exchange.crowded = found.crowded || (cores > 0 && size > cores);
+static void set_up(hpcr_team *team) {
+  if (!hpcr_job.is_one_node) find_nodes(team);
+  if (!team->hierarchy && is_any_on())
+    team->node = hpcr_node_open(team->comm, hpcr_job.settings.oversubscribed, hpcr_is_reproducible);
+  team->votes = team->node && team->node->has_gpu_runtime && !hpcr_is_reproducible;
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
+    team->choices[collective] = choices_for(team, collective);
   team->obstacle = HPCR_PATH_OPEN;
+}
+
+hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t bytes) {
+  const bool is_world = team == &hpcr_world_team;
+  const bool at_once = is_world || hpcr_modes[collective] == HPCR_FORCED ||
+                       (hpcr_is_reproducible && hpcr_reduces(collective));
+  team->calls_so_far++;
+  team->bytes_so_far += bytes;
+  if (!at_once && team->calls_so_far < SET_UP_AT_CALL && team->bytes_so_far < SET_UP_AT_BYTES)
+    return hpcr_modes[collective] == HPCR_OFF ? HPCR_PATH_DISABLED : HPCR_PATH_NEW_COMMUNICATOR;
+  const uint64_t begun = hpcr_now_ns();
+  if (is_world || is_within_world(team->comm)) {
+    set_up(team);
+  } else {
+    team->obstacle = HPCR_PATH_OTHER_JOB;
+  }
+  hpcr_long_wait_ns += hpcr_now_ns() - begun;
+  return team->obstacle;
+}
+
+void hpcr_team_tear_down(hpcr_team *team) {
+  if (team->obstacle != HPCR_PATH_OPEN) return;
+  hpcr_node_close(team->node);
+  hpcr_hierarchy_free(team->hierarchy);
+  hpcr_private_free(&team->tree_comm);
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
+    free(team->choices[collective]);
 }

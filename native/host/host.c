@@ -3,13 +3,19 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 hpcr_mpi_functions hpcr_host;
 hpcr_mpi_functions hpcr_tool;
 uintptr_t hpcr_host_code_begin;
 uintptr_t hpcr_host_code_bytes;
+
+_Atomic bool hpcr_host_is_bound;
+MPI_Comm hpcr_private_self;
 
 static MPI_Comm private_world;
 
@@ -46,6 +52,7 @@ static void bind_all(void) {
   HPCR_INTERCEPTED(BIND)
 #undef BIND
   dl_iterate_phdr(find_host_code, NULL);
+  hpcr_host_is_bound = true;
 }
 
 void hpcr_host_bind(void) {
@@ -97,11 +104,33 @@ bool hpcr_host_is_gpu_aware(void) {
 }
 
 MPI_Comm hpcr_host_open(void) {
-  if (PMPI_Comm_dup(MPI_COMM_WORLD, &private_world) != MPI_SUCCESS) private_world = MPI_COMM_NULL;
+  if (PMPI_Comm_dup(MPI_COMM_WORLD, &private_world) != MPI_SUCCESS ||
+      PMPI_Comm_dup(MPI_COMM_SELF, &hpcr_private_self) != MPI_SUCCESS)
+    return MPI_COMM_NULL;
+  PMPI_Comm_set_errhandler(hpcr_private_self, MPI_ERRORS_RETURN);
   return private_world;
 }
 
-void hpcr_host_close(void) { PMPI_Comm_free(&private_world); }
+void hpcr_host_close(void) {
+  PMPI_Comm_free(&hpcr_private_self);
+  PMPI_Comm_free(&private_world);
+}
+
+void hpcr_host_fail(const char *format, ...) {
+  char message[256];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(message, sizeof message, format, values);
+  va_end(values);
+  fprintf(stderr, "hpcrun: %s\n", message);
+  hpcr_host.Abort(MPI_COMM_WORLD, 1);
+  _exit(1);
+}
+
+void *hpcr_required(void *memory) {
+  if (!memory) hpcr_host_fail("out of memory in a collective");
+  return memory;
+}
 
 /* Nothing is ever sent on this communicator, so the probe never returns early with a match.
  * A duplicate of MPI_COMM_SELF would not do: MPICH makes no progress on it. */

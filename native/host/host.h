@@ -4,17 +4,24 @@
 #define HPCR_HOST_HOST_H
 
 #include <mpi.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #include "base/bits.h"
 
+#define HPCR_COUNTED_FUNCTIONS(X, suffix)                                                          \
+  X(Bcast##suffix)                                                                                 \
+  X(Reduce##suffix) X(Allreduce##suffix) X(Gather##suffix) X(Scatter##suffix) X(Allgather##suffix) \
+      X(Allgatherv##suffix) X(Alltoall##suffix) X(Reduce_scatter_block##suffix)
 #ifdef HPCR_LARGE_COUNTS
-#define HPCR_LARGE_COUNT_FUNCTIONS(X) X(Allreduce_c)
+#define HPCR_LARGE_COUNT_FUNCTIONS(X) HPCR_COUNTED_FUNCTIONS(X, _c)
 #else
 #define HPCR_LARGE_COUNT_FUNCTIONS(X)
 #endif
-#define HPCR_INTERCEPTED(X) \
-  X(Init) X(Init_thread) X(Finalize) X(Abort) X(Allreduce) HPCR_LARGE_COUNT_FUNCTIONS(X)
+#define HPCR_INTERCEPTED(X)                                                  \
+  X(Init)                                                                    \
+  X(Init_thread) X(Finalize) X(Abort) X(Barrier) HPCR_COUNTED_FUNCTIONS(X, ) \
+      HPCR_LARGE_COUNT_FUNCTIONS(X)
 
 typedef struct {
 #define HPCR_FIELD(name) __typeof__(&PMPI_##name) name;
@@ -39,6 +46,7 @@ static inline bool hpcr_is_host_code(const void *address) {
 
 /* Fills in all of the above. Any thread may call it, any number of times. */
 void hpcr_host_bind(void);
+extern _Atomic bool hpcr_host_is_bound;
 
 /* A loaded MPI library that is not the file `*expected`, or NULL. If `*expected` is NULL, it
  * becomes the first MPI library found. */
@@ -49,6 +57,21 @@ bool hpcr_host_is_gpu_aware(void);
 /* Collective over MPI_COMM_WORLD. Returns a private duplicate of it, or MPI_COMM_NULL. */
 MPI_Comm hpcr_host_open(void);
 void hpcr_host_close(void);
+
+/* A private duplicate of MPI_COMM_SELF, whose errors return. */
+extern MPI_Comm hpcr_private_self;
+
+/* Collective: the bitwise or of all ranks' `own`. Not in place, on which the HAN of Open MPI 4.1
+ * crashes once it cuts a message. */
+static inline bool hpcr_host_or(MPI_Comm comm, const void *own, void *all, int bytes) {
+  return hpcr_host.Allreduce(own, all, bytes, MPI_BYTE, MPI_BOR, comm) == MPI_SUCCESS;
+}
+
+/* Ends the job, for a fault after which the other ranks would wait for ever. */
+_Noreturn void hpcr_host_fail(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+
+/* Ends the job if `memory` is NULL. */
+void *hpcr_required(void *memory);
 
 /* Lets the host move its own messages, which a peer may need before it can join a collective. */
 void hpcr_host_progress(void);

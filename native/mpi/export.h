@@ -2,12 +2,11 @@
 #ifndef HPCR_MPI_EXPORT_H
 #define HPCR_MPI_EXPORT_H
 
-#include "coll/coll.h"
 #include "host/host.h"
 
-/* The tables are surely bound while the collectives run, which spares that path the call. */
 static inline void hpcr_ensure_bound(void) {
-  if (HPCR_UNLIKELY(hpcr_coll_obstacle != HPCR_PATH_OPEN)) hpcr_host_bind();
+  if (HPCR_UNLIKELY(!atomic_load_explicit(&hpcr_host_is_bound, memory_order_acquire)))
+    hpcr_host_bind();
 }
 
 #define HPCR_DEFINE_MPI(name, body, parameters, arguments)                            \

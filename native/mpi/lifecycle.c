@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "base/settings.h"
+#include "coll/coll.h"
+#include "host/han.h"
 #include "mpi/export.h"
 #include "mpi/preload.h"
 #include "stats/board.h"
@@ -72,11 +74,15 @@ static void after_init(void) {
   enter_phase(HPCR_IN_MPI);
   mpi_process = getpid();
   atexit(note_exit);
+  const hpcr_han han = hpcr_host_han();
+  entry->han_priority = han.priority;
+  entry->han_rival_priority = han.rival_priority;
+  entry->has_han = han.is_loaded;
   /* Starting is collective, so a rank without the library would leave the others waiting. */
   if (board ? hpcr_board_roll_call(board, entry) : !board_was_named) {
-    snprintf(entry->simd, sizeof entry->simd, "%s", hpcr_coll_start());
+    snprintf(entry->simd, sizeof entry->simd, "%s", hpcr_coll_start(han));
   } else {
-    hpcr_coll_obstacle = HPCR_PATH_RANKS_DIFFER;
+    hpcr_coll_stand_aside(HPCR_PATH_RANKS_DIFFER);
   }
   mpi_begun_ns = hpcr_now_ns();
 }

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -43,7 +42,7 @@ typedef struct {
 
 static inline bool has_arrived(awaited *wait) {
   wait->seen = atomic_load_explicit(wait->flag, memory_order_acquire);
-  return hpcr_flag_is_at(wait->seen, wait->step);
+  return hpcr_flag_has_reached(wait->seen, wait->step);
 }
 
 static inline bool spin(awaited *wait, int times) {
@@ -63,7 +62,7 @@ static bool yield(awaited *wait, int times) {
 }
 
 /* The fences here and in `doze` pair up: the poster sees the sleeper, or the sleeper the flag. */
-static void wake_sleepers(const hpcr_exchange *exchange) {
+void hpcr_wake_sleepers(const hpcr_exchange *exchange) {
   hpcr_doorbell *doorbell = exchange->doorbell;
   atomic_thread_fence(memory_order_seq_cst);
   if (atomic_load_explicit(&doorbell->sleepers, memory_order_relaxed) == 0) return;
@@ -95,10 +94,9 @@ static void abort_if_dead(const hpcr_exchange *exchange, int peer, awaited *wait
   pid_t pid = exchange->members[peer].pid;
   /* The flag is read last, since a peer may post it and then end. */
   if (hpcr_process_lives(pid) || has_arrived(wait)) return;
-  fprintf(stderr, "hpcrun: rank %d of the communicator (pid %d) died while rank %d waited for it\n",
-          peer, (int)pid, exchange->rank);
-  hpcr_host.Abort(MPI_COMM_WORLD, 1);
-  _exit(1);
+  hpcr_host_fail(
+      "the rank with pid %d died while its peer with pid %d waited for it in a collective",
+      (int)pid, (int)getpid());
 }
 
 __attribute__((noinline)) static uint64_t wait_long(const hpcr_exchange *exchange, int peer,
@@ -119,15 +117,16 @@ __attribute__((noinline)) static uint64_t wait_long(const hpcr_exchange *exchang
   return wait.seen;
 }
 
-uint64_t hpcr_exchange_wait(const hpcr_exchange *exchange, int peer) {
-  awaited wait = {&hpcr_exchange_line(exchange, exchange->step, peer)->flag, exchange->step, 0};
+uint64_t hpcr_wait_for_flag(const hpcr_exchange *exchange, int peer, const _Atomic uint64_t *flag,
+                            uint64_t step) {
+  awaited wait = {flag, step, 0};
   if (!exchange->crowded && spin(&wait, FIRST_SPINS)) return wait.seen;
   return wait_long(exchange, peer, wait);
 }
 
 bool hpcr_exchange_await_all(const hpcr_exchange *exchange, uint64_t own_flag) {
   const uint64_t step = exchange->step;
-  if (exchange->crowded) wake_sleepers(exchange);
+  if (exchange->crowded) hpcr_wake_sleepers(exchange);
   for (int peer = 0; peer < exchange->size; peer++)
     __builtin_prefetch(hpcr_exchange_line(exchange, step, peer));
   bool agreed = true;

@@ -1,4 +1,4 @@
-/* The one way in which the ranks of a node synchronise: at each step, every rank posts a flag with
+/* Meetings of all the ranks of a node: at each step, every rank posts a flag with
  * a 16-bit note and a small payload in the same cache line, then waits for all the others' flags.
  *
  * A rank is never more than one step ahead of another, so two lines a rank are enough: what was
@@ -46,8 +46,12 @@ typedef struct {
 size_t hpcr_exchange_bytes(int size);
 void hpcr_exchange_init(hpcr_exchange *exchange, void *shared, int rank, int size);
 
-/* The out-of-line parts of hpcr_exchange_meet. */
-uint64_t hpcr_exchange_wait(const hpcr_exchange *exchange, int peer);
+/* Where ranks share cores, follows every store to a flag. */
+void hpcr_wake_sleepers(const hpcr_exchange *exchange);
+
+/* The out-of-line parts of the functions below. */
+uint64_t hpcr_wait_for_flag(const hpcr_exchange *exchange, int peer, const _Atomic uint64_t *flag,
+                            uint64_t step);
 bool hpcr_exchange_await_all(const hpcr_exchange *exchange, uint64_t own_flag);
 
 static inline hpcr_line *hpcr_exchange_line(const hpcr_exchange *exchange, uint64_t step,
@@ -55,8 +59,16 @@ static inline hpcr_line *hpcr_exchange_line(const hpcr_exchange *exchange, uint6
   return (hpcr_line *)(exchange->lines + (2 * (size_t)rank + (step & 1)) * HPCR_LINE_PAIR);
 }
 
-static inline bool hpcr_flag_is_at(uint64_t flag, uint64_t step) {
-  return (flag ^ (step << HPCR_NOTE_BITS)) >> HPCR_NOTE_BITS == 0;
+/* By the difference, because steps wrap. */
+static inline bool hpcr_flag_has_reached(uint64_t flag, uint64_t step) {
+  return (int64_t)(flag - (step << HPCR_NOTE_BITS)) >= 0;
+}
+
+/* Waits until a flag of `peer` has reached `step`, acquires it, and returns it. */
+HPCR_INLINE uint64_t hpcr_await_flag(const hpcr_exchange *exchange, int peer,
+                                     const _Atomic uint64_t *flag, uint64_t step) {
+  const uint64_t seen = atomic_load_explicit(flag, memory_order_acquire);
+  return hpcr_flag_has_reached(seen, step) ? seen : hpcr_wait_for_flag(exchange, peer, flag, step);
 }
 
 /* Where to write the payload of the next meeting. */
@@ -70,9 +82,7 @@ static inline const void *hpcr_exchange_payload(const hpcr_exchange *exchange, i
 }
 
 HPCR_INLINE uint64_t hpcr_exchange_await(const hpcr_exchange *exchange, uint64_t step, int peer) {
-  const uint64_t flag =
-      atomic_load_explicit(&hpcr_exchange_line(exchange, step, peer)->flag, memory_order_acquire);
-  return hpcr_flag_is_at(flag, step) ? flag : hpcr_exchange_wait(exchange, peer);
+  return hpcr_await_flag(exchange, peer, &hpcr_exchange_line(exchange, step, peer)->flag, step);
 }
 
 /* A barrier: releases this rank's earlier writes and acquires every other's.

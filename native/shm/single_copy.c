@@ -2,17 +2,27 @@
 
 #include <sys/uio.h>
 
-bool hpcr_single_copy_read(const hpcr_exchange *exchange, int peer, void *to, uintptr_t from,
-                           size_t bytes) {
+static bool transfer(__typeof__(&process_vm_readv) move, pid_t peer, char *own, uintptr_t theirs,
+                     size_t bytes) {
   /* One call moves at most 2 GiB. */
   for (size_t done = 0; done < bytes;) {
-    struct iovec local = {(char *)to + done, bytes - done};
-    struct iovec remote = {(void *)(from + done), bytes - done};
-    ssize_t moved = process_vm_readv(exchange->members[peer].pid, &local, 1, &remote, 1, 0);
+    struct iovec local = {own + done, bytes - done};
+    struct iovec remote = {(void *)(theirs + done), bytes - done};
+    ssize_t moved = move(peer, &local, 1, &remote, 1, 0);
     if (moved <= 0) return false;
     done += (size_t)moved;
   }
   return true;
+}
+
+bool hpcr_single_copy_read(const hpcr_exchange *exchange, int peer, void *to, uintptr_t from,
+                           size_t bytes) {
+  return transfer(process_vm_readv, exchange->members[peer].pid, to, from, bytes);
+}
+
+bool hpcr_single_copy_write(const hpcr_exchange *exchange, int peer, uintptr_t to, const void *from,
+                            size_t bytes) {
+  return transfer(process_vm_writev, exchange->members[peer].pid, (char *)from, to, bytes);
 }
 
 bool hpcr_single_copy_probe(hpcr_exchange *exchange) {

@@ -2,6 +2,8 @@
 #ifndef HPCR_STATS_COLLECTIVES_H
 #define HPCR_STATS_COLLECTIVES_H
 
+#include <stdbool.h>
+
 #define HPCR_COLLECTIVES(X)                     \
   X(BARRIER, "barrier", "MPI_Barrier")          \
   X(BCAST, "bcast", "MPI_Bcast")                \
@@ -24,6 +26,21 @@ typedef enum {
 /* Where an algorithm is chosen: for a whole communicator across nodes, inside a node, and between
  * the nodes' leaders. */
 typedef enum { HPCR_LEVEL_COMM, HPCR_LEVEL_NODE, HPCR_LEVEL_LEADERS, HPCR_LEVEL_COUNT } hpcr_level;
+
+static inline bool hpcr_reduces(hpcr_collective collective) {
+  return collective == HPCR_REDUCE || collective == HPCR_ALLREDUCE ||
+         collective == HPCR_REDUCE_SCATTER_BLOCK;
+}
+
+static inline bool hpcr_has_root(hpcr_collective collective) {
+  return collective == HPCR_BCAST || collective == HPCR_REDUCE || collective == HPCR_GATHER ||
+         collective == HPCR_SCATTER;
+}
+
+/* A rank's input has a block for each rank, whoever the root. */
+static inline bool hpcr_sends_to_each(hpcr_collective collective) {
+  return collective == HPCR_ALLTOALL || collective == HPCR_REDUCE_SCATTER_BLOCK;
+}
 
 static inline const char *hpcr_collective_name(hpcr_collective collective) {
 #define HPCR_NAME(id, name, function) name,

@@ -26,7 +26,6 @@
   X(ONE_RANK, "one_rank")                   \
   X(INTERCOMMUNICATOR, "intercommunicator") \
   X(OTHER_JOB, "other_job")                 \
-  X(SEVERAL_NODES, "several_nodes")         \
   X(NEW_COMMUNICATOR, "new_communicator")   \
   X(NO_SHARED_MEMORY, "no_shared_memory")   \
   X(DEVICE_BUFFER, "device_buffer")         \

@@ -40,6 +40,10 @@ static inline void hpcr_counter_add(_Atomic uint64_t *counter, uint64_t amount, 
   }
 }
 
+static inline void hpcr_count_step(_Atomic uint64_t *steps, hpcr_path path) {
+  hpcr_counter_add(&steps[path], 1, hpcr_counters_are_contended);
+}
+
 static inline void hpcr_tally_add(hpcr_tally *tally, uint64_t bytes, uint64_t ns) {
   const bool contended = hpcr_counters_are_contended;
   hpcr_counter_add(&tally->calls, 1, contended);

@@ -14,7 +14,6 @@
 
 /* These take the place of the C library's and the host's, for libhpcr.so too. */
 static long reads_until_denied = -1;
-static bool on_another_host;
 static bool out_of_memory;
 
 ssize_t process_vm_readv(pid_t pid, const struct iovec *local, unsigned long local_count,
@@ -26,15 +25,6 @@ ssize_t process_vm_readv(pid_t pid, const struct iovec *local, unsigned long loc
   }
   if (reads_until_denied > 0) reads_until_denied--;
   return syscall(SYS_process_vm_readv, pid, local, local_count, remote, remote_count, flags);
-}
-
-int gethostname(char *name, size_t length) {
-  int (*real)(char *, size_t) = NULL;
-  void *symbol = dlsym(RTLD_NEXT, "gethostname");
-  memcpy(&real, &symbol, sizeof symbol);
-  const int status = real(name, length);
-  if (on_another_host) name[0] ^= 1;
-  return status;
 }
 
 int posix_fallocate(int fd, off_t offset, off_t length) {
@@ -183,14 +173,6 @@ static void no_shared_memory(void) {
   check_still_ours();
 }
 
-static void several_nodes(void) {
-  MPI_Comm comm;
-  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-  on_another_host = world_rank == 1;
-  check_set_up_fails(comm, HPCR_PATH_SEVERAL_NODES);
-  on_another_host = false;
-}
-
 /* Run with single copy forced. One rank's reads fail: at the probe, then at each later point. */
 static void single_copy_denied(void) {
   bool completed = false;
@@ -250,7 +232,6 @@ int main(int argc, char **argv) {
       {"reentry", reentry},
       {"device_buffer", device_buffer},
       {"no_shared_memory", no_shared_memory},
-      {"several_nodes", several_nodes},
       {"single_copy_denied", single_copy_denied},
       {"large_count_form", large_count_form},
   };

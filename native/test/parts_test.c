@@ -8,7 +8,7 @@
 
 #include "base/cpu.h"
 #include "base/process.h"
-#include "coll/race.h"
+#include "coll/node/race.h"
 #include "shm/segment.h"
 #include "test/check.h"
 
@@ -65,7 +65,7 @@ static bool single_copy_wins(const uint64_t heats_ns[HPCR_RACE_HEATS]) {
     CHECK(hpcr_race_picks_single_copy(size_class) == (heat % 2 == 1), "heat %d", heat);
     hpcr_race_record(size_class, bytes, heats_ns[heat]);
   }
-  hpcr_race_record(size_class, bytes, 1);
+  CHECK(hpcr_race_is_over(size_class), "the race goes on");
   CHECK(hpcr_race_class_of(&race, SIZE_MAX)->heats == 0, "classes are not apart");
   return hpcr_race_picks_single_copy(size_class);
 }

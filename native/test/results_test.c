@@ -127,7 +127,7 @@ static void sizes(void) {
   CHECK(calls_accelerated() == before + CALLS, "some calls went to the host");
 
   const char *forced = getenv("HPCR_COLL_ALLREDUCE_ALGORITHM");
-  for (hpcr_path path = HPCR_PATH_TINY; hpcr_path_is_ours(path); path++) {
+  for (hpcr_path path = HPCR_PATH_TINY; path <= HPCR_PATH_SINGLE_COPY; path++) {
     const bool by_rule =
         path != HPCR_PATH_SINGLE_COPY && (path != HPCR_PATH_SLICES || world_size > 2);
     if (forced)

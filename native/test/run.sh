@@ -46,7 +46,7 @@ job 2 - results beyond_2_gib
 for ranks in 2 3; do
   job "$ranks" - communicators memory churn free_does_not_wait intercommunicator progress \
     long_wait_is_counted at_finalize
-  job "$ranks" - fallbacks other_ops errors device_buffer no_shared_memory several_nodes large_count_form
+  job "$ranks" - fallbacks other_ops errors device_buffer no_shared_memory large_count_form
   job "$ranks" "$forcing=single_copy" fallbacks single_copy_denied
 done
 job 2 - fallbacks reentry

@@ -1,4 +1,4 @@
-#include "coll/datatypes.h"
+#include "coll/data/datatypes.h"
 
 #include <string.h>
 
@@ -20,7 +20,8 @@ typedef enum {
   LONG_REAL,
   LONG_COMPLEX,
   LOGICAL,
-  BYTE
+  BYTE,
+  MOVED_ONLY
 } type_group;
 
 /* A group's kinds double in size from `first` to `last`; the size that the host reports picks one.
@@ -52,6 +53,7 @@ static const struct {
                       ARITHMETIC_OPS},
     [LOGICAL] = {HPCR_U8, HPCR_U8 + WIDEST_INTEGER - HPCR_I8, 1, LOGICAL_OPS},
     [BYTE] = {HPCR_U8, HPCR_U8, 1, BIT_OPS},
+    [MOVED_ONLY] = {HPCR_U8, HPCR_U64, 1, 0},
 };
 
 enum { MOST_DATATYPES = 96 };
@@ -90,6 +92,8 @@ static void add_commonest(void) {
   add(MPI_DOUBLE, REAL);
   add(MPI_FLOAT, REAL);
   add(MPI_INT, C_SIGNED);
+  add(MPI_BYTE, BYTE);
+  add(MPI_CHAR, MOVED_ONLY);
   add(MPI_DOUBLE_PRECISION, REAL);
   add(MPI_INTEGER, OTHER_INTEGER);
   add(MPI_REAL, REAL);
@@ -112,7 +116,9 @@ static void add_c_types(void) {
   add(MPI_C_COMPLEX, COMPLEX);
   add(MPI_CXX_DOUBLE_COMPLEX, COMPLEX);
   add(MPI_CXX_FLOAT_COMPLEX, COMPLEX);
-  add(MPI_BYTE, BYTE);
+  add(MPI_CHARACTER, MOVED_ONLY);
+  add(MPI_PACKED, MOVED_ONLY);
+  add(MPI_2INT, MOVED_ONLY);
   add(MPI_SHORT, C_SIGNED);
   add(MPI_UNSIGNED_SHORT, C_UNSIGNED);
   add(MPI_INT16_T, C_SIGNED);
@@ -205,11 +211,44 @@ static int combiner_of(MPI_Datatype handle) {
 
 const hpcr_datatype *hpcr_find_f90_datatype(MPI_Datatype handle) {
   static HPCR_THREAD_LOCAL hpcr_datatype found;
-  if (handle == MPI_DATATYPE_NULL) return NULL;
   int combiner = combiner_of(handle);
   bool known = (combiner == MPI_COMBINER_F90_INTEGER && describe(&found, handle, OTHER_INTEGER)) ||
                (combiner == MPI_COMBINER_F90_REAL && describe(&found, handle, REAL)) ||
                (combiner == MPI_COMBINER_F90_COMPLEX && describe(&found, handle, COMPLEX));
   /* By size alone, a 16-byte real could be x87 extended as well as binary128. */
   return known && found.kind != HPCR_F128 && found.kind != HPCR_COMPLEX_F128 ? &found : NULL;
+}
+
+/* The type that a contiguous or duplicated type was made of. */
+static MPI_Datatype inner_of(MPI_Datatype handle) {
+  MPI_Datatype inner = MPI_DATATYPE_NULL;
+  int integer = 0;
+  MPI_Aint address = 0;
+#ifdef HPCR_LARGE_COUNTS
+  MPI_Count count = 0;
+  PMPI_Type_get_contents_c(handle, 1, 1, 1, 1, &integer, &address, &count, &inner);
+#else
+  PMPI_Type_get_contents(handle, 1, 1, 1, &integer, &address, &inner);
+#endif
+  return inner;
+}
+
+static bool is_predefined(int combiner) {
+  return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
+         combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
+}
+
+/* A size equal to the extent would prove nothing: an indexed type can reorder its bytes. */
+bool hpcr_datatype_is_plain(MPI_Datatype handle) {
+  MPI_Datatype link = handle;
+  int combiner = combiner_of(link);
+  while (combiner == MPI_COMBINER_CONTIGUOUS || combiner == MPI_COMBINER_DUP) {
+    MPI_Datatype inner = inner_of(link);
+    if (link != handle) PMPI_Type_free(&link);
+    link = inner;
+    combiner = combiner_of(link);
+  }
+  if (is_predefined(combiner)) return combiner != MPI_COMBINER_NAMED || hpcr_find_datatype(link);
+  if (link != handle) PMPI_Type_free(&link);
+  return false;
 }

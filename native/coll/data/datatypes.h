@@ -1,6 +1,6 @@
 /* MPI's predefined datatypes and ops, as the kernels know them. */
-#ifndef HPCR_COLL_DATATYPES_H
-#define HPCR_COLL_DATATYPES_H
+#ifndef HPCR_COLL_DATA_DATATYPES_H
+#define HPCR_COLL_DATA_DATATYPES_H
 
 #include <mpi.h>
 
@@ -21,15 +21,18 @@ extern MPI_Op hpcr_ops[HPCR_OP_COUNT];
 /* Call once, before the program can have set error handlers or started threads. */
 void hpcr_datatypes_init(void);
 
-/* Types from MPI_Type_create_f90_*, which are predefined but have no name. */
+/* Types from MPI_Type_create_f90_*, which are predefined but have no name. The handle is valid. */
 const hpcr_datatype *hpcr_find_f90_datatype(MPI_Datatype handle);
 
-/* NULL for derived types and named ones with no kernels. */
+/* Whether a valid type's bytes lie in memory as they do in a message. */
+bool hpcr_datatype_is_plain(MPI_Datatype handle);
+
+/* NULL for derived types, invalid handles, and named types with gaps or of an odd size. */
 static inline const hpcr_datatype *hpcr_find_datatype(MPI_Datatype handle) {
   for (size_t i = 0; i < hpcr_datatype_count; i++) {
     if (hpcr_datatypes[i].handle == handle) return &hpcr_datatypes[i];
   }
-  return hpcr_find_f90_datatype(handle);
+  return NULL;
 }
 
 /* HPCR_OP_COUNT for user ops, MPI_MINLOC and MPI_MAXLOC. */

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "coll/algorithms.h"
+#include "coll/node/algorithms.h"
 #include "shm/single_copy.h"
 
 /* No peer uses this rank's slices area between the call's meetings, so it holds two blocks. */
@@ -18,12 +18,12 @@ static bool read_offered(const hpcr_exchange *exchange, int peer, void *to, hpcr
 }
 
 /* Writes the output only once every read has worked, so a failure leaves in-place input whole. */
-static bool reduce_block(const hpcr_team *team, const hpcr_reduction *call, hpcr_span block) {
-  const hpcr_exchange *exchange = &team->exchange;
-  char *partial = hpcr_slices_area(team, exchange->rank);
+static bool reduce_block(const hpcr_node *node, const hpcr_call *call, hpcr_span block) {
+  const hpcr_exchange *exchange = &node->exchange;
+  char *partial = hpcr_slices_area(node, exchange->rank);
   const char *so_far = NULL;
   for (int rank = 0; rank < exchange->size; rank++) {
-    const char *operand = call->in + block.offset;
+    const char *operand = call->in.base + block.offset;
     if (rank != exchange->rank) {
       char *landing = so_far == partial ? partial + BLOCK_BYTES : partial;
       if (!read_offered(exchange, rank, landing, block)) return false;
@@ -33,71 +33,76 @@ static bool reduce_block(const hpcr_team *team, const hpcr_reduction *call, hpcr
       so_far = operand;
       continue;
     }
-    call->reduce(rank == exchange->size - 1 ? call->out + block.offset : partial, so_far, operand,
-                 block.bytes);
+    call->reduce(rank == exchange->size - 1 ? call->out.base + block.offset : partial, so_far,
+                 operand, block.bytes);
     so_far = partial;
   }
   return true;
 }
 
 /* Returns how many bytes of the slice are finished. */
-static size_t reduce_slice(const hpcr_team *team, const hpcr_reduction *call, hpcr_span slice) {
+static size_t reduce_slice(const hpcr_node *node, const hpcr_call *call, hpcr_span slice) {
   size_t done = 0;
   while (done < slice.bytes) {
     const hpcr_span block = {slice.offset + done, hpcr_min(BLOCK_BYTES, slice.bytes - done)};
-    if (!reduce_block(team, call, block)) break;
+    if (!reduce_block(node, call, block)) break;
     done += block.bytes;
   }
   return done;
 }
 
-static bool collect_slices(const hpcr_exchange *exchange, const hpcr_reduction *call,
-                           size_t width) {
-  const int size = exchange->size;
-  for (int owner = hpcr_next_rank(exchange->rank, size); owner != exchange->rank;
-       owner = hpcr_next_rank(owner, size)) {
+static bool collect_slices(const hpcr_exchange *exchange, const hpcr_call *call, size_t width) {
+  HPCR_FOR_EACH_PEER(owner, exchange) {
     const hpcr_span slice = hpcr_slice_of(owner, width, call->bytes);
-    if (!read_offered(exchange, owner, call->out + slice.offset, slice)) return false;
+    if (!read_offered(exchange, owner, call->out.base + slice.offset, slice)) return false;
   }
   return true;
 }
 
+static void reduce_staged(hpcr_node *node, hpcr_reduce_fn reduce, const void *in, void *out,
+                          size_t bytes) {
+  const hpcr_call call = {.in = hpcr_plain_buffer(in, bytes),
+                          .out = hpcr_plain_buffer(out, bytes),
+                          .bytes = bytes,
+                          .reduce = reduce};
+  hpcr_reduce_slices(node, &call, true);
+}
+
 /* A broadcast, as a bitwise or with zeros. */
-static void spread(hpcr_team *team, int owner, void *buffer, size_t bytes) {
-  if (team->exchange.rank != owner) memset(buffer, 0, bytes);
-  hpcr_allreduce_slices(team, &(hpcr_reduction){buffer, buffer, bytes,
-                                                hpcr_kernel_table.reduce[HPCR_U8][HPCR_BOR], 0});
+static void spread(hpcr_node *node, int owner, void *buffer, size_t bytes) {
+  if (node->exchange.rank != owner) memset(buffer, 0, bytes);
+  reduce_staged(node, hpcr_kernel_table.reduce[HPCR_U8][HPCR_BOR], buffer, buffer, bytes);
 }
 
 /* In-place input is gone where a slice is finished, so that part is spread from its owner, and
  * only the rest is reduced again. */
-static void finish_by_staging(hpcr_team *team, const hpcr_reduction *call, size_t width,
+static void finish_by_staging(hpcr_node *node, const hpcr_call *call, size_t width,
                               size_t own_done) {
-  for (int owner = 0; owner < team->exchange.size; owner++) {
+  for (int owner = 0; owner < node->exchange.size; owner++) {
     const hpcr_span slice = hpcr_slice_of(owner, width, call->bytes);
     size_t done = own_done;
-    spread(team, owner, &done, sizeof done);
-    spread(team, owner, call->out + slice.offset, done);
+    spread(node, owner, &done, sizeof done);
+    spread(node, owner, call->out.base + slice.offset, done);
     const size_t rest = slice.offset + done;
-    hpcr_allreduce_slices(team, &(hpcr_reduction){call->in + rest, call->out + rest,
-                                                  slice.bytes - done, call->reduce, 0});
+    reduce_staged(node, call->reduce, call->in.base + rest, call->out.base + rest,
+                  slice.bytes - done);
   }
 }
 
-bool hpcr_allreduce_single_copy(hpcr_team *team, const hpcr_reduction *call) {
-  hpcr_exchange *exchange = &team->exchange;
+hpcr_path hpcr_allreduce_single_copy(hpcr_node *node, const hpcr_call *call) {
+  hpcr_exchange *exchange = &node->exchange;
   const size_t width = hpcr_slice_width(call->bytes, exchange->size);
   const hpcr_span own = hpcr_slice_of(exchange->rank, width, call->bytes);
-  offer(exchange, call->in);
-  if (!hpcr_exchange_meet(exchange, call->note)) return false;
-  const size_t done = reduce_slice(team, call, own);
-  offer(exchange, call->out);
+  offer(exchange, call->in.base);
+  if (!hpcr_exchange_meet(exchange, call->note)) return HPCR_PATH_PEER_DECLINED;
+  const size_t done = reduce_slice(node, call, own);
+  offer(exchange, call->out.base);
   /* The last meeting also keeps every buffer alive until its readers are done. */
   if (hpcr_exchange_all(exchange, done == own.bytes) &&
       hpcr_exchange_all(exchange, collect_slices(exchange, call, width))) {
-    return true;
+    return HPCR_PATH_SINGLE_COPY;
   }
-  team->single_copy = HPCR_DENIED;
-  finish_by_staging(team, call, width, done);
-  return true;
+  node->single_copy = HPCR_DENIED;
+  finish_by_staging(node, call, width, done);
+  return HPCR_PATH_SLICES;
 }

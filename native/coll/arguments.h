@@ -1,0 +1,38 @@
+/* A collective's arguments as the program gave them, and handing them to the host. */
+#ifndef HPCR_COLL_ARGUMENTS_H
+#define HPCR_COLL_ARGUMENTS_H
+
+#include <mpi.h>
+
+#include "stats/collectives.h"
+
+typedef struct {
+  void *address;
+  MPI_Count count;
+  MPI_Datatype type;
+} hpcr_side;
+
+/* A reduction has its count and type on both sides, and a broadcast its whole buffer.
+ * MPI_Allgatherv receives a count of 1. */
+typedef struct {
+  hpcr_side send;
+  hpcr_side receive;
+  const void *counts; /* these two are MPI_Allgatherv's */
+  const void *offsets;
+  bool is_large; /* the call was to a _c form */
+  int root;
+  MPI_Op op;
+  MPI_Comm comm;
+} hpcr_arguments;
+
+/* Calls the host's function. */
+int hpcr_forward(hpcr_collective collective, const hpcr_arguments *arguments);
+
+/* Whether the host takes the call, tried on a communicator of this rank alone. Hosts differ in what
+ * they allow, and a rank may leave its peers only for a call that the host will refuse at once. */
+bool hpcr_host_accepts(hpcr_collective collective, hpcr_arguments alone);
+
+/* Whether the host takes the side's type and address. */
+bool hpcr_host_accepts_side(const hpcr_side *side);
+
+#endif

@@ -1,0 +1,75 @@
+/* docs/selection.md shows these. At every level, a call that no rule matches goes to the host. */
+#include "base/bits.h"
+#include "coll/rules.h"
+
+#define KIB HPCR_KIB
+#define RULE(level, collective, path, ...) \
+  { HPCR_##collective, HPCR_LEVEL_##level, HPCR_PATH_##path, __VA_ARGS__ }
+#define ANY .least_bytes = 0
+/* Where ranks share cores, a time says more about the scheduler than about the algorithm. */
+#define RACED_FROM(bytes) \
+  .single_copy = HPCR_IF_FASTER, .traits = HPCR_SPACIOUS, .least_bytes = bytes
+#define ONE_PER_NODE_TO_HOST(id, name, function) \
+  RULE(COMM, id, ONE_PER_NODE, .traits = HPCR_ONE_PER_NODE),
+
+const hpcr_rule hpcr_built_in_rules[] = {
+    RULE(NODE, BARRIER, TINY, ANY),
+
+    RULE(NODE, BCAST, QUEUE, RACED_FROM(256 * KIB)),
+    RULE(NODE, BCAST, QUEUE, ANY),
+    RULE(NODE, GATHER, QUEUE, RACED_FROM(64 * KIB)),
+    RULE(NODE, GATHER, QUEUE, ANY),
+    RULE(NODE, SCATTER, QUEUE, RACED_FROM(64 * KIB)),
+    RULE(NODE, SCATTER, QUEUE, ANY),
+
+    /* With `queue` the root reads every input, and with `whole` every rank does. */
+    RULE(NODE, REDUCE, QUEUE, .most_ranks = 3),
+    RULE(NODE, REDUCE, QUEUE, .most_summed = 32 * KIB),
+    RULE(NODE, REDUCE, QUEUE, .traits = HPCR_CROWDED),
+    RULE(NODE, REDUCE, SLICES, ANY),
+
+    RULE(NODE, ALLREDUCE, TINY, ANY),
+    RULE(NODE, ALLREDUCE, WHOLE, RACED_FROM(256 * KIB), .most_ranks = 2),
+    RULE(NODE, ALLREDUCE, WHOLE, .most_ranks = 2),
+    RULE(NODE, ALLREDUCE, WHOLE, .most_summed = 8 * KIB),
+    RULE(NODE, ALLREDUCE, WHOLE, .traits = HPCR_CROWDED, .most_summed = 64 * KIB),
+    RULE(NODE, ALLREDUCE, SLICES, RACED_FROM(256 * KIB)),
+    RULE(NODE, ALLREDUCE, SLICES, ANY),
+
+    RULE(NODE, ALLGATHER, TINY, ANY),
+    RULE(NODE, ALLGATHER, WHOLE, RACED_FROM(64 * KIB)),
+    RULE(NODE, ALLGATHER, WHOLE, ANY),
+    RULE(NODE, ALLGATHERV, TINY, ANY),
+    RULE(NODE, ALLGATHERV, WHOLE, RACED_FROM(64 * KIB)),
+    RULE(NODE, ALLGATHERV, WHOLE, ANY),
+    RULE(NODE, ALLTOALL, TINY, ANY),
+    RULE(NODE, ALLTOALL, SLICES, RACED_FROM(16 * KIB)),
+    RULE(NODE, ALLTOALL, SLICES, ANY),
+    RULE(NODE, REDUCE_SCATTER_BLOCK, TINY, ANY),
+    RULE(NODE, REDUCE_SCATTER_BLOCK, SLICES, ANY),
+
+    HPCR_COLLECTIVES(ONE_PER_NODE_TO_HOST) RULE(COMM, BARRIER, HIERARCHICAL, ANY),
+    RULE(COMM, BCAST, HIERARCHICAL, ANY),
+    RULE(COMM, REDUCE, HIERARCHICAL, ANY),
+    RULE(COMM, ALLREDUCE, LANES, .least_bytes = 128 * KIB),
+    RULE(COMM, ALLREDUCE, HIERARCHICAL, ANY),
+    /* Leaders save these collectives messages but no bytes, so they pay for small blocks only. The
+     * exception is the host's ring over interleaved ranks, which crosses the network at each hop.
+     */
+    RULE(COMM, GATHER, HIERARCHICAL, .below_bytes = 4 * KIB + 1, .most_summed = 256 * KIB),
+    RULE(COMM, SCATTER, HIERARCHICAL, .below_bytes = 4 * KIB + 1, .most_summed = 256 * KIB),
+    RULE(COMM, ALLTOALL, HIERARCHICAL, .below_bytes = 1 * KIB + 1, .most_summed = 16 * KIB),
+    RULE(COMM, ALLGATHER, HIERARCHICAL, .most_summed = 256 * KIB),
+    RULE(COMM, ALLGATHER, HIERARCHICAL, .traits = HPCR_INTERLEAVED),
+    RULE(COMM, ALLGATHERV, HIERARCHICAL, .most_summed = 256 * KIB),
+    RULE(COMM, REDUCE_SCATTER_BLOCK, HIERARCHICAL, .most_summed = 256 * KIB),
+    RULE(COMM, REDUCE_SCATTER_BLOCK, HIERARCHICAL, .traits = HPCR_INTERLEAVED),
+
+    /* A single segment has nothing to overlap with, and hosts tune their blocking functions best.
+     */
+    RULE(LEADERS, BCAST, NONBLOCKING, .least_bytes = 256 * KIB + 1),
+    RULE(LEADERS, REDUCE, NONBLOCKING, .least_bytes = 256 * KIB + 1),
+    RULE(LEADERS, ALLREDUCE, NONBLOCKING, .least_bytes = 256 * KIB + 1),
+};
+
+const size_t hpcr_built_in_rule_count = HPCR_LENGTH(hpcr_built_in_rules);

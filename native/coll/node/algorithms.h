@@ -1,0 +1,55 @@
+/* The algorithms within a node. All combine the ranks' inputs in one order (see fold.h), so they
+ * give the same bits as one another and on every rank.
+ *
+ * Those that return a bool open with a meeting that carries the call's note, and write no other
+ * rank's data before it. If the notes differ, a rank has declined the call: the algorithm returns
+ * false and all go to the host. */
+#ifndef HPCR_COLL_NODE_ALGORITHMS_H
+#define HPCR_COLL_NODE_ALGORITHMS_H
+
+#include "coll/node/fold.h"
+#include "stats/paths.h"
+
+/* The algorithms for tiny messages are inline, in tiny.h. */
+
+/* Every rank stages its input for all to read. One meeting a chunk. */
+bool hpcr_allreduce_whole(hpcr_node *node, const hpcr_call *call);
+bool hpcr_allgather_whole(hpcr_node *node, const hpcr_call *call);
+
+/* Every rank stages one slice for each other rank. One meeting a chunk, and a second where the
+ * reduced slices are then collected. */
+bool hpcr_alltoall_slices(hpcr_node *node, const hpcr_call *call);
+bool hpcr_reduce_scatter_slices(hpcr_node *node, const hpcr_call *call);
+bool hpcr_reduce_slices(hpcr_node *node, const hpcr_call *call, bool collects);
+
+/* Writers post chunks in their queues, and wait only when those are full. */
+void hpcr_bcast_queue(hpcr_node *node, hpcr_call *call);
+void hpcr_scatter_queue(hpcr_node *node, hpcr_call *call);
+void hpcr_gather_queue(hpcr_node *node, hpcr_call *call);
+void hpcr_reduce_queue(hpcr_node *node, const hpcr_call *call);
+
+/* Moves `bytes` from one rank's `data` to another's. All ranks of the node call it. */
+void hpcr_pass_queue(hpcr_node *node, int from, int to, char *data, size_t bytes);
+
+/* These read the peers' own buffers, and need `node->single_copy == HPCR_ALLOWED`. They return
+ * HPCR_PATH_OPEN if the call is still to be done by staging, and otherwise what became of it. */
+hpcr_path hpcr_allreduce_single_copy(hpcr_node *node, const hpcr_call *call);
+hpcr_path hpcr_move_single_copy(hpcr_node *node, hpcr_collective collective, const hpcr_call *call);
+
+/* Messages are cut at multiples of a cache line, which every element's size divides. */
+typedef struct {
+  size_t offset;
+  size_t bytes;
+} hpcr_span;
+
+/* Slices are equal multiples of a cache line, so the last ones may be short or empty. */
+static inline size_t hpcr_slice_width(size_t bytes, int size) {
+  return hpcr_align_up(hpcr_divide_up(bytes, (size_t)size), HPCR_CACHE_LINE);
+}
+
+static inline hpcr_span hpcr_slice_of(int owner, size_t width, size_t bytes) {
+  size_t offset = hpcr_min((size_t)owner * width, bytes);
+  return (hpcr_span){offset, hpcr_min(width, bytes - offset)};
+}
+
+#endif

@@ -1,0 +1,155 @@
+#include "coll/rules.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/host.h"
+#include "shm/exchange.h"
+
+hpcr_mode hpcr_modes[HPCR_COLLECTIVE_COUNT];
+bool hpcr_is_reproducible;
+
+/* The forced algorithms, then the user's rules. */
+static hpcr_rule *given;
+static size_t given_count;
+
+#define BIT(id) (1U << HPCR_PATH_##id)
+/* Within a node, the last staged one is what stands in for single copy. */
+static const unsigned algorithms[HPCR_COLLECTIVE_COUNT] = {
+    [HPCR_BARRIER] = BIT(TINY),
+    [HPCR_BCAST] = BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_REDUCE] = BIT(QUEUE) | BIT(SLICES) | BIT(TREE),
+    [HPCR_ALLREDUCE] =
+        BIT(TINY) | BIT(WHOLE) | BIT(SLICES) | BIT(SINGLE_COPY) | BIT(LANES) | BIT(TREE),
+    [HPCR_GATHER] = BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_SCATTER] = BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_ALLGATHER] = BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
+    [HPCR_ALLGATHERV] = BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
+    [HPCR_ALLTOALL] = BIT(TINY) | BIT(SLICES) | BIT(SINGLE_COPY),
+    [HPCR_REDUCE_SCATTER_BLOCK] = BIT(TINY) | BIT(SLICES),
+};
+static const unsigned OF_EVERY_COLLECTIVE = BIT(HIERARCHICAL) | BIT(NONBLOCKING);
+static const unsigned STAGED = BIT(WHOLE) | BIT(SLICES) | BIT(QUEUE);
+
+static hpcr_level level_of(hpcr_path algorithm) {
+  if (algorithm == HPCR_PATH_NONBLOCKING) return HPCR_LEVEL_LEADERS;
+  return algorithm < HPCR_PATH_HIERARCHICAL ? HPCR_LEVEL_NODE : HPCR_LEVEL_COMM;
+}
+
+/* Sets the rule's algorithm and its level. */
+static bool name_algorithm(hpcr_rule *rule, const char *name) {
+  const unsigned allowed = algorithms[rule->collective] | OF_EVERY_COLLECTIVE;
+  hpcr_path path = 0;
+  while (hpcr_path_is_ours(path) && strcmp(name, hpcr_path_name(path)) != 0) path++;
+  if (!(allowed >> path & 1)) return false;
+  rule->level = level_of(path);
+  rule->path = path;
+  if (path == HPCR_PATH_SINGLE_COPY) {
+    rule->single_copy = HPCR_ALWAYS;
+    rule->path = hpcr_log2_down(allowed & STAGED);
+  }
+  return true;
+}
+
+static void force(hpcr_collective collective, const char *name) {
+  hpcr_rule rule = {.collective = collective};
+  hpcr_modes[collective] = name_algorithm(&rule, name) ? HPCR_FORCED : HPCR_OFF;
+  if (hpcr_modes[collective] == HPCR_FORCED) {
+    given[given_count++] = rule;
+  } else if (strcmp(name, "host") != 0) {
+    fprintf(stderr, "hpcrun: no %s algorithm '%s'; using the host's\n",
+            hpcr_collective_name(collective), name);
+  }
+}
+
+/* COLLECTIVE,LEVEL,MIN_RANKS,MAX_RANKS,MIN_BYTES,MAX_BYTES,ALGORITHM; an empty MAX is no limit. */
+static bool parse_rule(char *text, hpcr_rule *rule) {
+  static const char *const levels[] = {"comm", "node", "leaders"};
+  const char *fields[7];
+  for (size_t i = 0; i < HPCR_LENGTH(fields); i++) {
+    if (!(fields[i] = strsep(&text, ","))) return false;
+  }
+  *rule = (hpcr_rule){
+      .path = HPCR_PATH_RULE,
+      .least_ranks = (int)hpcr_min(strtoull(fields[2], NULL, 10), INT_MAX),
+      .most_ranks = (int)hpcr_min(strtoull(fields[3], NULL, 10), INT_MAX),
+      .least_bytes = strtoull(fields[4], NULL, 10),
+      .below_bytes = *fields[5] ? strtoull(fields[5], NULL, 10) + 1 : 0,
+  };
+  while (strcmp(fields[0], hpcr_collective_name(rule->collective)) != 0) {
+    if (++rule->collective == HPCR_COLLECTIVE_COUNT) return false;
+  }
+  while (strcmp(fields[1], levels[rule->level]) != 0) {
+    if (++rule->level == HPCR_LEVEL_COUNT) return false;
+  }
+  const hpcr_level level = rule->level;
+  return strcmp(fields[6], "host") == 0 ||
+         (name_algorithm(rule, fields[6]) && rule->level == level);
+}
+
+uint64_t hpcr_rules_load(const hpcr_settings *settings) {
+  enum { SHORTEST_RULE = 16 };
+  const size_t most = HPCR_COLLECTIVE_COUNT + strlen(settings->rules) / SHORTEST_RULE + 1;
+  given = hpcr_required(calloc(most, sizeof *given));
+  hpcr_is_reproducible = settings->is_reproducible;
+  uint64_t hash = hpcr_hash_text(hpcr_is_reproducible, settings->rules);
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
+    const char *name =
+        settings->priority < 0 ? "host" : hpcr_settings_algorithm(hpcr_collective_name(collective));
+    if (name) force(collective, name);
+    hash = hpcr_hash_text(hash, name ? name : "auto");
+  }
+  char *text = hpcr_required(strdup(settings->rules));
+  char *rest = NULL;
+  for (char *rule = strtok_r(text, "/;", &rest); rule; rule = strtok_r(NULL, "/;", &rest)) {
+    if (!parse_rule(rule, &given[given_count++]))
+      hpcr_host_fail("HPCR_RULES is damaged; hpcrun makes it from the file that coll.rules names");
+  }
+  free(text);
+  return hash;
+}
+
+void hpcr_rules_unload(void) { free(given); }
+
+/* Only these reduce in the order of `tree`. */
+static bool keeps_order(const hpcr_rule *rule) {
+  if (rule->level == HPCR_LEVEL_COMM) return rule->path == HPCR_PATH_TREE;
+  return hpcr_path_is_ours(rule->path) && rule->single_copy == HPCR_NEVER;
+}
+
+static size_t most_bytes_of(const hpcr_rule *rule, size_t ranks) {
+  size_t most = rule->below_bytes - 1;
+  if (rule->most_summed) most = hpcr_min(most, rule->most_summed / ranks);
+  if (rule->path == HPCR_PATH_TINY)
+    most = hpcr_min(most, HPCR_PAYLOAD_BYTES / (hpcr_sends_to_each(rule->collective) ? ranks : 1));
+  return most;
+}
+
+hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int ranks,
+                              unsigned traits) {
+  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  const size_t rules = given_count + hpcr_built_in_rule_count;
+  hpcr_choice *choices = hpcr_required(malloc((rules + 1) * sizeof *choices));
+  size_t count = 0;
+  for (size_t i = 0; i < rules; i++) {
+    const hpcr_rule *rule = i < given_count ? &given[i] : &hpcr_built_in_rules[i - given_count];
+    if (rule->collective != collective || rule->level != level || (rule->traits & ~traits) ||
+        ranks < rule->least_ranks || (rule->most_ranks && ranks > rule->most_ranks) ||
+        (is_ordered && !keeps_order(rule)))
+      continue;
+    choices[count++] = (hpcr_choice){rule->least_bytes, most_bytes_of(rule, (size_t)ranks),
+                                     rule->path, rule->single_copy};
+  }
+  const hpcr_path otherwise =
+      is_ordered && level == HPCR_LEVEL_COMM ? HPCR_PATH_TREE : HPCR_PATH_RULE;
+  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_NEVER};
+  return hpcr_required(realloc(choices, count * sizeof *choices));
+}
+
+hpcr_choice *hpcr_only_choice(hpcr_path path) {
+  hpcr_choice *choice = hpcr_required(malloc(sizeof *choice));
+  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_NEVER};
+  return choice;
+}

@@ -1,0 +1,90 @@
+#include "coll/run.h"
+
+#include <stdlib.h>
+
+#include "coll/across/tree.h"
+#include "coll/data/nans.h"
+#include "host/host.h"
+#include "host/private_comm.h"
+
+static hpcr_path run_tree(hpcr_team *team, hpcr_collective collective, const hpcr_call *call) {
+  /* Going to the host would quietly give other bits. */
+  if (team->tree_comm == MPI_COMM_NULL &&
+      !hpcr_private_split(team->comm, 0, team->rank, &team->tree_comm))
+    hpcr_host_fail("the MPI has no communicator to spare for the `tree` algorithm");
+  hpcr_run_tree(team->tree_comm, hpcr_job.settings.segment_bytes, collective, call);
+  return HPCR_PATH_TREE;
+}
+
+static bool has_output(const hpcr_team *team, hpcr_collective collective, const hpcr_call *call) {
+  return collective != HPCR_REDUCE || team->rank == call->root;
+}
+
+static hpcr_path run_chosen(hpcr_team *team, hpcr_collective collective, const hpcr_choice *choice,
+                            hpcr_call *call) {
+  hpcr_path path = choice->path;
+  if (path == HPCR_PATH_TREE) {
+    path = run_tree(team, collective, call);
+  } else if (team->hierarchy) {
+    path = hpcr_run_across(team->hierarchy, collective, path, call);
+  } else if (hpcr_has_root(collective) && team->votes &&
+             !hpcr_exchange_meet(&team->node->exchange, call->note)) {
+    path = HPCR_PATH_PEER_DECLINED;
+  } else {
+    path = hpcr_run_in_node(team->node, collective, choice, call);
+  }
+  if (hpcr_is_reproducible && hpcr_path_is_ours(path) && call->reduce &&
+      has_output(team, collective, call))
+    hpcr_settle_nans(call->type, call->op, call->out.base, call->bytes);
+  return path;
+}
+
+/* Kernels need plain memory that does not overlap, so they get a copy of the whole message. */
+static hpcr_path reduce_a_copy(hpcr_team *team, hpcr_collective collective,
+                               const hpcr_choice *choice, const hpcr_description *described) {
+  const hpcr_call *original = &described->call;
+  hpcr_packer packer = {original->type, original->element_bytes, (ptrdiff_t)original->element_bytes,
+                        1, NULL};
+  hpcr_call call = *original;
+  call.in.base = call.out.base = hpcr_required(malloc(described->counted_bytes));
+  call.is_in_place = true;
+  hpcr_pack(&packer, (hpcr_window){0, original->in.base, 0, described->counted_bytes},
+            call.in.base);
+  const hpcr_path path = run_chosen(team, collective, choice, &call);
+  if (hpcr_path_is_ours(path) && has_output(team, collective, &call))
+    hpcr_unpack(&packer, (hpcr_window){0, original->out.base, 0, call.bytes}, call.out.base);
+  free(call.out.base);
+  return path;
+}
+
+/* Where the algorithm opens with a meeting, the rank declines there and all go to the host.
+ * Elsewhere it must take part, and reaches its memory through the host's packing. */
+static hpcr_path run_with_objection(hpcr_team *team, hpcr_collective collective,
+                                    const hpcr_choice *choice, hpcr_description *described) {
+  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  if (team->node && !is_ordered && (!hpcr_has_root(collective) || team->votes)) {
+    hpcr_exchange_meet(&team->node->exchange, 0);
+    return described->objection;
+  }
+  if (described->call.reduce) return reduce_a_copy(team, collective, choice, described);
+  /* What is left is a reduction's datatype, which the standard has all ranks share, and an error.
+   */
+  return described->objection == HPCR_PATH_DEVICE_BUFFER
+             ? run_chosen(team, collective, choice, &described->call)
+             : described->objection;
+}
+
+hpcr_path hpcr_run_generally(hpcr_team *team, hpcr_collective collective,
+                             hpcr_description *described) {
+  hpcr_call *call = &described->call;
+  if (team->obstacle != HPCR_PATH_OPEN) {
+    const hpcr_path obstacle = hpcr_team_warm_up(team, collective, call->bytes);
+    if (obstacle != HPCR_PATH_OPEN) return obstacle;
+  }
+  const hpcr_choice *choice = hpcr_choose(team->choices[collective], call->bytes);
+  if (!hpcr_path_is_ours(choice->path)) return choice->path;
+  if (described->objection != HPCR_PATH_OPEN)
+    return run_with_objection(team, collective, choice, described);
+  if (hpcr_reduces(collective) && !call->reduce) return run_tree(team, collective, call);
+  return run_chosen(team, collective, choice, call);
+}

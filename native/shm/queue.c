@@ -1,0 +1,15 @@
+#include "shm/queue.h"
+
+static void await_readers(hpcr_queue *queue, const hpcr_posted *post) {
+  for (int reader = post->first_reader; reader <= post->last_reader; reader++) {
+    uint64_t *known = &queue->known_released[reader];
+    if (reader != queue->exchange->rank && !hpcr_flag_has_reached(*known, post->ticket))
+      *known =
+          hpcr_await_flag(queue->exchange, reader, &queue->heads[reader].released, post->ticket);
+  }
+}
+
+void hpcr_queue_reclaim(hpcr_queue *queue, size_t end) {
+  for (; hpcr_queue_is_blocked(queue, end); queue->oldest++)
+    await_readers(queue, &queue->posted[queue->oldest % HPCR_QUEUE_SLOTS]);
+}
