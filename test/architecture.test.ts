@@ -3,7 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FALLBACKS } from '../src/report/fallbacks.ts';
+import {
+  ALGORITHMS,
+  algorithmKey,
+  algorithmsOf,
+  COLLECTIVES,
+  functionOf,
+  LEVELS,
+} from '../src/settings/collectives.ts';
 import { SETTINGS, variableOf } from '../src/settings/registry.ts';
+import { TINY_BYTES } from '../src/settings/selection/reach.ts';
 import { ROOT } from './e2e/workspace.ts';
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
@@ -29,15 +38,41 @@ test.each([
   expect(upward).toEqual([]);
 });
 
+/** The first group of each match. */
+const namesIn = (text: string, pattern: RegExp) =>
+  [...text.matchAll(pattern)].map(([, name]) => name.toLowerCase());
+
+test("the library's collectives and levels are the CLI's", () => {
+  const header = read('native/stats/collectives.h');
+  expect([...header.matchAll(/X\(\w+, "(\w+)", "(\w+)"\)/g)].map((row) => row.slice(1))).toEqual(
+    COLLECTIVES.map((name) => [name, functionOf(name)]),
+  );
+  expect(namesIn(header, /HPCR_LEVEL_(\w+),/g)).toEqual(LEVELS);
+});
+
 test("the library's paths are the ones that the CLI and the docs know", () => {
-  const paths = [...read('native/stats/paths.h').matchAll(/X\(\w+, "(\w+)"\)/g)].map(
-    ([, name]) => name,
+  const paths = namesIn(read('native/stats/paths.h'), /X\(\w+, "(\w+)"\)/g);
+  const known = new Set([...COLLECTIVES.flatMap(algorithmsOf), ...FALLBACKS.keys()]);
+  expect(new Set(paths)).toEqual(known);
+  for (const name of paths) expect(read('docs/collectives.md')).toContain(`| \`${name}\` |`);
+});
+
+test.each(COLLECTIVES)('the library, the CLI and the docs give %s the same algorithms', (name) => {
+  const source = read('native/coll/rules.c');
+  const bitsAfter = (start: string) =>
+    namesIn(source.split(start)[1].split(/[,;]/)[0], /BIT\((\w+)\)/g);
+  const native = [`[HPCR_${name.toUpperCase()}] =`, 'OF_EVERY_COLLECTIVE ='].flatMap(bitsAfter);
+  expect(new Set(native)).toEqual(new Set(algorithmsOf(name)));
+  const { node, comm, leaders } = ALGORITHMS[name];
+  expect(read('docs/selection.md')).toContain(
+    `| ${[name, ...[node, comm, leaders].map((names) => names.join(', '))].join(' | ')} |`,
   );
-  const forced = SETTINGS.find(({ key }) => key === 'coll.allreduce.algorithm')?.accepts.split(
-    ', ',
+});
+
+test("the rules checker knows the capacity of the library's tiny", () => {
+  expect(read('native/shm/exchange.h')).toMatch(
+    new RegExp(`HPCR_PAYLOAD_BYTES\\W+${TINY_BYTES}\\b`),
   );
-  expect(paths).toEqual([...(forced?.slice(1, -1) ?? []), ...FALLBACKS.keys()]);
-  for (const name of paths) expect(read('docs/allreduce.md')).toContain(`| \`${name}\` |`);
 });
 
 test.each(SETTINGS)(
@@ -47,7 +82,9 @@ test.each(SETTINGS)(
     expect(read('docs/settings.md')).toContain(
       `| \`${setting.key}\` | \`${variable}\` | ${setting.accepts} | ${setting.default} | ${setting.help} |`,
     );
-    expect(read('native/base/settings.c').includes(`"${variable}"`)).toBe(
+    const isForcing = COLLECTIVES.some((name) => algorithmKey(name) === setting.key);
+    const spelling = isForcing ? 'HPCR_COLL_%s_ALGORITHM' : variable;
+    expect(read('native/base/settings.c').includes(`"${spelling}"`)).toBe(
       setting.isNative ?? false,
     );
   },

@@ -9,7 +9,6 @@ export const FALLBACKS: ReadonlyMap<string, string> = new Map([
   ['one_rank', 'a communicator of one rank'],
   ['intercommunicator', 'an intercommunicator'],
   ['other_job', 'a communicator with spawned or connected processes'],
-  ['several_nodes', 'a communicator across nodes'],
   ['new_communicator', "a communicator's first few calls, before set-up pays"],
   ['no_shared_memory', 'shared memory could not be set up'],
   ['device_buffer', 'a buffer that may be on a GPU'],
@@ -20,6 +19,9 @@ export const FALLBACKS: ReadonlyMap<string, string> = new Map([
   ['no_communicator', 'the MPI could not spare another communicator'],
 ]);
 
+/** Only old records have these. */
+const RETIRED = new Map([['several_nodes', 'a communicator across nodes']]);
+
 export function explainFallback(name: string): string {
-  return FALLBACKS.get(name) ?? name;
+  return FALLBACKS.get(name) ?? RETIRED.get(name) ?? name;
 }

@@ -56,7 +56,7 @@ describe('on one host', () => {
     ].join('\n');
     const { stdout } = await work.exec('sh', ['-c', script, HPCRUN]);
     expect(stdout.split('\n')).toEqual(
-      Array(4).fill('barrier,node,0,,0,,host;allreduce,node,2,2,0,1024,slices'),
+      Array(4).fill('barrier,node,0,,0,,host/allreduce,node,2,2,0,1024,slices'),
     );
   });
 

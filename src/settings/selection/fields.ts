@@ -49,10 +49,14 @@ function readRange(field: string, word: string, readEnd: (text: string) => numbe
 }
 
 export function readRanks(word: string): Range {
-  return readRange('RANKS', word, (text) => {
+  const range = readRange('RANKS', word, (text) => {
     if (/^\d+$/.test(text) && Number(text) <= MOST_RANKS) return Number(text);
     throw new Refusal(`RANKS: '${shortened(text)}' is not a whole number up to ${MOST_RANKS}`);
   });
+  // To the library, as in Open MPI's files, 0 would mean any number.
+  if (range.most === 0)
+    throw new Refusal(`RANKS: '${shortened(word)}' allows no rank; write * for any number`);
+  return range;
 }
 
 export function readBytes(word: string): Range {

@@ -29,13 +29,8 @@ export type Remark = Problem & { key: string };
 const REPRODUCIBLE = 'coll.reproducible';
 /** Their node algorithms also run as steps of calls across nodes; the last two under `lanes`. */
 const STEPS = ['bcast', 'reduce', 'gather', 'scatter', 'allgather', 'reduce_scatter_block'];
-/** Algorithms with another order of operands, and the data for which they are passed over. */
-const REORDERING = new Map([
-  ['hierarchical', ' on floating-point data'],
-  ['lanes', ' on floating-point data'],
-  ['single_copy', ''],
-  [HOST, ''],
-]);
+/** These have another order of operands, so coll.reproducible passes over them. */
+const REORDERING = ['single_copy', 'hierarchical', 'lanes', 'nonblocking', HOST];
 
 export function isReproducible(settings: Settings): boolean {
   return settings[REPRODUCIBLE] === 'true';
@@ -80,15 +75,13 @@ function judgeWhileOff({ settings, plain }: Situation): Remark[] {
 function judgeReproducible({ settings, rules }: Situation): Remark[] {
   const remarks = forcedAmong(REDUCTIONS, settings).flatMap(({ key, algorithm }): Remark[] => {
     if (algorithm === HOST) return [brokenPromise(`${cite(settings, key)} leaves some to the MPI`)];
-    const data = REORDERING.get(algorithm);
-    const message = `${key}=${algorithm} has no effect${data} under ${REPRODUCIBLE}, which fixes the order of operands`;
-    return data === undefined ? [] : [{ key, ...warning(message) }];
+    const message = `${key}=${algorithm} has no effect under ${REPRODUCIBLE}, which fixes the order of operands`;
+    return REORDERING.includes(algorithm) ? [{ key, ...warning(message) }] : [];
   });
   const lines = rules
-    .filter(({ collective, level }) => REDUCTIONS.includes(collective) && level !== 'leaders')
-    .filter(({ algorithm }) => REORDERING.has(algorithm))
+    .filter((rule) => REDUCTIONS.includes(rule.collective) && REORDERING.includes(rule.algorithm))
     .map(({ line }) => String(line));
-  const message = `${REPRODUCIBLE} passes over line${lines.length > 1 ? 's' : ''} ${listed(lines)} of coll.rules wherever the order of operands would change`;
+  const message = `${REPRODUCIBLE} passes over line${lines.length > 1 ? 's' : ''} ${listed(lines)} of coll.rules, which would change the order of operands`;
   return lines.length > 0 ? [...remarks, { key: 'coll.rules', ...warning(message) }] : remarks;
 }
 

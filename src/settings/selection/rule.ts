@@ -37,11 +37,11 @@ function endsOf({ least, most }: Range): (number | string)[] {
   return [least, most === Infinity ? '' : most];
 }
 
-/** As native/coll reads them from HPCR_RULES. */
+/** As native/coll reads them from HPCR_RULES. No character means anything to a shell. */
 export function encodeRules(rules: readonly Rule[]): string {
   return rules
     .map(({ collective, level, ranks, bytes, algorithm }) =>
       [collective, level, ...endsOf(ranks), ...endsOf(bytes), algorithm].join(','),
     )
-    .join(';');
+    .join('/');
 }

@@ -23,7 +23,7 @@ test.each([
   ['reproducible=true', { plain: true }, /^error: .*without hpcrun's library/],
   ['reproducible=true reduce.algorithm=host', {}, /^error: .*coll.reduce.algorithm=host/],
   ['reproducible=true bcast.algorithm=host allreduce.algorithm=slices', {}, /^$/],
-  ['reproducible=true allreduce.algorithm=lanes', {}, /^warning: .*on floating-point data/],
+  ['reproducible=true allreduce.algorithm=lanes', {}, /^warning: .*lanes has no effect/],
   ['reproducible=true allreduce.algorithm=single_copy', {}, /^warning: .*no effect under/],
   [
     'reproducible=true rules=a',

@@ -17,7 +17,7 @@ const ENCODED = [
   'bcast,leaders,3,,1572864,2147483648,host',
   'barrier,comm,0,4,0,,host',
   'gather,node,0,,4096,4096,queue',
-].join(';');
+].join('/');
 
 const parse = (...lines: string[]) => parseCollRules(['format 1', ...lines].join('\n'));
 const said = ({ findings }) =>
@@ -47,6 +47,7 @@ test.each([
   ['bcast node * * slices', /Choose from: queue, single_copy, host/],
   ['allreduce node * * lanes', /belongs to the level comm/],
   ['bcast node 2-16 * queue', /RANKS: '2-16' is not a range; write 8, 2:16/],
+  ['bcast node :0 * queue', /RANKS: ':0' allows no rank; write \* for any/],
   ['bcast node : * queue', /not a range/],
   ['bcast node 1K * queue', /RANKS: '1K' is not a whole number/],
   ['bcast node 99999999999 * queue', /up to 2147483647/],
@@ -114,7 +115,7 @@ test('a rule is called unreachable exactly when no call reaches it', () => {
   const rule = fc.record({
     collective: fc.constant('alltoall' as const),
     level: fc.constant('node' as const),
-    ranks: range(5),
+    ranks: range(5).filter(({ most }) => most > 0),
     bytes: range(20),
     algorithm: fc.constantFrom('tiny', 'slices'),
     line: fc.constant(0),
