@@ -10,7 +10,7 @@ function explainObstacle({ priority, rival_priority, reason }: HanUse, ours: str
     one_per_host: 'each host had one rank',
     below_rival: `its priority, ${priority}, is not above the ${rival_priority} of Open MPI's other collectives`,
     below_hpcrun: `its priority, ${priority}, is not above coll.priority, ${ours}; it can get only the calls left to the host`,
-    no_calls: 'no counted call was one that it serves',
+    no_calls: 'it was the highest, but no call was known to be one that it serves',
   };
   return new Map(Object.entries(words)).get(reason ?? '') ?? String(reason);
 }

@@ -17,7 +17,7 @@ test.each([
   [use('a b', 100), 'one_per_host', /one rank/],
   [use('a a b', 30), 'below_rival', /30, is not above the 30/],
   [use('a a b', 50), 'below_hpcrun', /50, is not above coll.priority, 50/],
-  [use('a a b', 51), 'no_calls', /no counted call/],
+  [use('a a b', 51), 'no_calls', /no call was known/],
   [use('a a b', 51, { path: 'han' }), null, /^ran, at priority 51/],
 ])('case %# has the reason $1', (han, reason, words) => {
   expect(han).toMatchObject({ ran: reason === null, reason });
