@@ -94,9 +94,9 @@ static void abort_if_dead(const hpcr_exchange *exchange, int peer, awaited *wait
   pid_t pid = exchange->members[peer].pid;
   /* The flag is read last, since a peer may post it and then end. */
   if (hpcr_process_lives(pid) || has_arrived(wait)) return;
-  hpcr_host_fail(
-      "the rank with pid %d died while its peer with pid %d waited for it in a collective",
-      (int)pid, (int)getpid());
+  hpcr_host_fail("rank %d (pid %d) died while rank %d waited for it in a collective",
+                 exchange->members[peer].world_rank, (int)pid,
+                 exchange->members[exchange->rank].world_rank);
 }
 
 __attribute__((noinline)) static uint64_t wait_long(const hpcr_exchange *exchange, int peer,

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
   pid_t pid;
+  int world_rank;
   uint64_t nonce;
   uintptr_t nonce_address; /* of a private copy, by which single copy is probed */
 } hpcr_member;

@@ -1,34 +1,10 @@
 /* Communicators, their memory, threads, and living beside the host's own traffic. */
-#include <dirent.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "base/bits.h"
 #include "base/clock.h"
 #include "test/harness.h"
-
-static size_t mapped_bytes(void) {
-  FILE *maps = fopen("/proc/self/maps", "r");
-  CHECK(maps, "no /proc");
-  char line[512];
-  size_t bytes = 0;
-  while (fgets(line, sizeof line, maps)) {
-    char *dash = NULL;
-    const size_t begin = strtoul(line, &dash, 16);
-    if (strstr(line, "hpcr-team")) bytes += strtoul(dash + 1, NULL, 16) - begin;
-  }
-  fclose(maps);
-  return bytes;
-}
-
-static int open_files(void) {
-  DIR *folder = opendir("/proc/self/fd");
-  CHECK(folder, "no /proc");
-  int count = 0;
-  while (readdir(folder)) count++;
-  closedir(folder);
-  return count;
-}
 
 static void memory(void) {
   MPI_Comm comm;

@@ -66,7 +66,7 @@ static void check_as_host(hpcr_path path, const void *in, void *out, int count, 
   int hosts = 0;
   CHECK_PATH(path, 1, MPI_Error_class(MPI_Allreduce(in, out, count, type, op, comm), &ours));
   check_still_ours();
-  MPI_Error_class(host_allreduce(in, out, count, type, op, comm), &hosts);
+  MPI_Error_class(HOST(Allreduce)(in, out, count, type, op, comm), &hosts);
   CHECK(ours == hosts, "class %d, but the host gives %d", ours, hosts);
 }
 

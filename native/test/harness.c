@@ -1,5 +1,6 @@
 #include "test/harness.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -9,13 +10,11 @@
 
 int world_rank;
 int world_size;
-__typeof__(&MPI_Allreduce) host_allreduce;
 
-static void bind_host(void) {
+void *host_function(const char *name) {
   Dl_info host;
   CHECK(dladdr(dlsym(RTLD_NEXT, "PMPI_Comm_rank"), &host), "no host MPI");
-  void *function = dlsym(dlopen(host.dli_fname, RTLD_NOW | RTLD_NOLOAD), "PMPI_Allreduce");
-  memcpy(&host_allreduce, &function, sizeof function);
+  return dlsym(dlopen(host.dli_fname, RTLD_NOW | RTLD_NOLOAD), name);
 }
 
 /* Yama can be asked to allow it; a container's seccomp filter cannot. */
@@ -36,7 +35,6 @@ int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count
   CHECK(provided >= wanted, "thread level %d", provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world_size);
-  bind_host();
   if (single_copy_is_forced_but_forbidden()) {
     if (world_rank == 0) printf("skipped: this machine forbids process_vm_readv");
     return MPI_Finalize();
@@ -50,12 +48,40 @@ int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count
   return MPI_Finalize();
 }
 
-uint64_t calls_on(hpcr_path path) { return hpcr_own_counters()->calls[HPCR_ALLREDUCE][path].calls; }
+uint64_t calls_on(hpcr_path path) {
+  uint64_t calls = 0;
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
+    calls += hpcr_own_counters()->calls[collective][path].calls;
+  return calls;
+}
 
 uint64_t calls_accelerated(void) {
   uint64_t calls = 0;
   for (hpcr_path path = HPCR_PATH_TINY; hpcr_path_is_ours(path); path++) calls += calls_on(path);
   return calls;
+}
+
+size_t mapped_bytes(void) {
+  FILE *maps = fopen("/proc/self/maps", "r");
+  CHECK(maps, "no /proc");
+  char line[512];
+  size_t bytes = 0;
+  while (fgets(line, sizeof line, maps)) {
+    char *dash = NULL;
+    const size_t begin = strtoul(line, &dash, 16);
+    if (strstr(line, "hpcr-team")) bytes += strtoul(dash + 1, NULL, 16) - begin;
+  }
+  fclose(maps);
+  return bytes;
+}
+
+int open_files(void) {
+  DIR *folder = opendir("/proc/self/fd");
+  CHECK(folder, "no /proc");
+  int count = 0;
+  while (readdir(folder)) count++;
+  closedir(folder);
+  return count;
 }
 
 void check_allreduce(trial test) {

@@ -16,13 +16,19 @@ typedef struct {
 extern int world_rank;
 extern int world_size;
 /* The host's own function. */
-extern __typeof__(&MPI_Allreduce) host_allreduce;
+#define HOST(name) ((__typeof__(&MPI_##name))host_function("PMPI_" #name))
+void *host_function(const char *name);
 
 /* Runs the named scenarios between MPI_Init_thread and MPI_Finalize. */
 int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count);
 
+/* Over all collectives. */
 uint64_t calls_on(hpcr_path path);
 uint64_t calls_accelerated(void);
+
+/* Of shared memory for communicators. */
+size_t mapped_bytes(void);
+int open_files(void);
 
 /* Runs `statement`, which must make `calls` calls take `path`. */
 #define CHECK_PATH(path, calls, statement)                                                        \

@@ -8,6 +8,7 @@
 
 #include "base/cpu.h"
 #include "base/process.h"
+#include "coll/across/topology.h"
 #include "coll/node/race.h"
 #include "shm/segment.h"
 #include "test/check.h"
@@ -76,6 +77,35 @@ static void race_goes_by_best_times(void) {
   CHECK(!single_copy_wins((uint64_t[]){900, 200, 100, 200, 900, 200}), "a disturbed rival");
 }
 
+/* As many ranks as a large machine has, dealt to nodes in turn or in blocks; the last node is
+ * short. */
+static void topology_maps_every_rank(bool in_blocks) {
+  enum { RANKS = 100000, PER_NODE = 128, NODES = RANKS / PER_NODE + 1 };
+  hpcr_address *addresses = allocate(RANKS * sizeof *addresses);
+  for (int rank = 0; rank < RANKS; rank++) {
+    const int node = in_blocks ? rank / PER_NODE : rank % NODES;
+    addresses[rank] = (hpcr_address){hpcr_scatter((uint64_t)node / 2, 64), node % 2, rank};
+  }
+  hpcr_topology topology;
+  CHECK(hpcr_topology_build(&topology, addresses, RANKS), "out of memory");
+  CHECK(topology.nodes.count == NODES && topology.hosts.count == NODES / 2, "%d nodes",
+        topology.nodes.count);
+  CHECK(topology.nodes.largest == PER_NODE &&
+            topology.nodes.smallest == (in_blocks ? RANKS % PER_NODE : PER_NODE - 1),
+        "nodes of %d to %d", topology.nodes.smallest, topology.nodes.largest);
+  CHECK(!topology.ranks == in_blocks, "blocks need no maps");
+  for (int rank = 0; rank < RANKS; rank++) {
+    const hpcr_place place = hpcr_place_of(&topology, rank);
+    CHECK((in_blocks ? place.node * PER_NODE + place.local : place.local * NODES + place.node) ==
+              rank,
+          "rank %d", rank);
+    CHECK(hpcr_rank_at(&topology, topology.firsts[place.node] + place.local) == rank, "rank %d",
+          rank);
+  }
+  hpcr_topology_free(&topology);
+  free(addresses);
+}
+
 static void segments_are_private_and_nameless(void) {
   struct stat status;
   const int fd = hpcr_segment_create("test", 4096);
@@ -130,6 +160,8 @@ static void a_process_outlives_its_main_thread(void) {
 int main(void) {
   quota_is_the_tightest_ancestors();
   race_goes_by_best_times();
+  topology_maps_every_rank(true);
+  topology_maps_every_rank(false);
   segments_are_private_and_nameless();
   a_file_size_limit_is_an_error_not_a_signal();
   a_zombie_does_not_live();

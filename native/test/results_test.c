@@ -178,7 +178,7 @@ static void same_bits(void) {
                   ops[round / HPCR_LENGTH(counts)], MPI_COMM_WORLD);
     CHECK(calls_accelerated() == before + 1, "the call went to the host");
     memcpy(first, out, sizeof first);
-    MPI_Bcast(first, count, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    HOST(Bcast)(first, count, MPI_UINT64_T, 0, MPI_COMM_WORLD);
     CHECK(memcmp(first, out, (size_t)count * sizeof *out) == 0, "round %zu", round);
   }
 }

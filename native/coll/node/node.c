@@ -69,8 +69,10 @@ static bool map_segment(hpcr_node *node, int fd, int rank, int size) {
 }
 
 static void sign_in(hpcr_node *node) {
+  int world_rank = 0;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
   node->exchange.members[node->exchange.rank] =
-      (hpcr_member){getpid(), node->nonce, (uintptr_t)&node->nonce};
+      (hpcr_member){getpid(), world_rank, node->nonce, (uintptr_t)&node->nonce};
 }
 
 /* Returns the descriptor that the others open, or -1. */
