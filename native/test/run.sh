@@ -7,12 +7,13 @@ build=$1 mpiexec=$2 passed=0 failed=0 skipped=0
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 # The hosts leak by themselves; communicators_test looks for our leaks.
-export ASAN_OPTIONS=detect_leaks=0
+# On an abort, differential_test names the call.
+export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1
 
 check() {
   label=$1
   shift
-  if output=$(timeout -k 5 180 "$@" 2>&1 </dev/null); then
+  if output=$(timeout -k 5 $((180 + ${CASES:-0})) "$@" 2>&1 </dev/null); then
     case $output in
       *skipped:*) skipped=$((skipped + 1)) && echo "skip  $label: ${output##*skipped: }" ;;
       *) passed=$((passed + 1)) && echo "ok    $label" ;;
@@ -52,6 +53,9 @@ done
 job 2 - fallbacks reentry
 job 2 - communicators threads
 job 2 - fallbacks sessions
+
+# shellcheck source=native/test/differential.sh
+. "$(dirname "$0")/differential.sh"
 
 echo "native: $passed passed, $failed failed, $skipped skipped"
 [ "$failed" = 0 ]

@@ -4,7 +4,8 @@
 has_simde := $(shell $(CC) $(CPPFLAGS) -E -include simde/x86/avx512.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 simde_object := $(if $(has_simde),$(BUILD)/objects/test/avx512_simde.o)
 mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test)
-test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests)
+test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
+                 $(BUILD)/differential_test
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
 
 .PHONY: test lint
@@ -31,10 +32,12 @@ $(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process
 $(BUILD)/libcuda.so.1: $(call objects_of,test/fake_cuda.c)
 	@$(link) -shared -Wl,-soname,libcuda.so.1 $^ -o $@
 
-$(mpi_tests): $(BUILD)/%: $(call objects_of,test/%.c test/harness.c test/reference.c) $(BUILD)/libhpcr.so
+$(mpi_tests): $(BUILD)/%: $(call objects_of,test/%.c test/harness.c test/reference.c)
+$(BUILD)/differential_test: $(call objects_of,$(call sources_in,test/differential))
+$(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
 
-tidy_sources := $(library_sources) $(call sources_in,rank bench test)
+tidy_sources := $(library_sources) $(call sources_in,rank bench test test/differential)
 lint: $(addprefix tidy/,$(tidy_sources))
 tidy/%:
 	@clang-tidy --quiet $(HERE)/$* -- $(language) $(test_defines) $(if $(is_x86),$(avx512_flags)) 2>/dev/null

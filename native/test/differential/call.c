@@ -1,0 +1,114 @@
+#include "test/differential/call.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "test/differential/host_faults.h"
+#include "test/differential/layout.h"
+
+#if MPI_VERSION >= 4
+#define EITHER_FORM(name, ...) \
+  (it->large_counts ? mpi->name##_c(__VA_ARGS__) : mpi->name(__VA_ARGS__))
+#else
+#define EITHER_FORM(name, ...) mpi->name(__VA_ARGS__)
+#endif
+#define TRIPLE(side) it->side.buffer, it->side.count, it->side.type
+#define OPERANDS it->send.buffer, it->receive.buffer, it->receive.count, it->how.type, it->how.op
+
+static int allgatherv(const functions *mpi, const call *it) {
+#if MPI_VERSION >= 4
+  if (it->large_counts) {
+    MPI_Count counts[MOST_RANKS];
+    MPI_Aint displacements[MOST_RANKS];
+    for (int rank = 0; rank < MOST_RANKS; rank++) {
+      counts[rank] = it->counts[rank];
+      displacements[rank] = it->displacements[rank];
+    }
+    return mpi->Allgatherv_c(TRIPLE(send), it->receive.buffer, counts, displacements,
+                             it->receive.type, it->ranks->comm);
+  }
+#endif
+  return mpi->Allgatherv(TRIPLE(send), it->receive.buffer, it->counts, it->displacements,
+                         it->receive.type, it->ranks->comm);
+}
+
+static int invoke(const functions *mpi, const call *it) {
+  MPI_Comm comm = it->ranks->comm;
+  switch (it->collective) {
+    case HPCR_BCAST:
+      return EITHER_FORM(Bcast, TRIPLE(receive), it->root, comm);
+    case HPCR_REDUCE:
+      return EITHER_FORM(Reduce, OPERANDS, it->root, comm);
+    case HPCR_ALLREDUCE:
+      return EITHER_FORM(Allreduce, OPERANDS, comm);
+    case HPCR_GATHER:
+      return EITHER_FORM(Gather, TRIPLE(send), TRIPLE(receive), it->root, comm);
+    case HPCR_SCATTER:
+      return EITHER_FORM(Scatter, TRIPLE(send), TRIPLE(receive), it->root, comm);
+    case HPCR_ALLGATHER:
+      return EITHER_FORM(Allgather, TRIPLE(send), TRIPLE(receive), comm);
+    case HPCR_ALLGATHERV:
+      return allgatherv(mpi, it);
+    case HPCR_ALLTOALL:
+      return EITHER_FORM(Alltoall, TRIPLE(send), TRIPLE(receive), comm);
+    case HPCR_REDUCE_SCATTER_BLOCK:
+      return EITHER_FORM(Reduce_scatter_block, OPERANDS, comm);
+    default:
+      return mpi->Barrier(comm);
+  }
+}
+
+static void expect_success(int status) {
+  if (status == MPI_SUCCESS) return;
+  char text[MPI_MAX_ERROR_STRING];
+  int length = 0;
+  MPI_Error_string(status, text, &length);
+  fail("%s", text);
+}
+
+void call_ours(call *it) {
+  failure_enter_step("in our call", &it->story);
+  it->entered_ns = hpcr_now_ns();
+  const int status = invoke(&ours, it);
+  it->left_ns = hpcr_now_ns();
+  expect_success(status);
+  operand_after_ours(&it->send);
+  operand_after_ours(&it->receive);
+}
+
+/* The hosts of the tests share a kernel, and so a clock. */
+static void expect_none_left_early(const call *barrier) {
+  uint64_t last = 0;
+  host.Allreduce(&barrier->entered_ns, &last, 1, MPI_UINT64_T, MPI_MAX, barrier->ranks->comm);
+  EXPECT(barrier->left_ns >= last, "left before the last rank had come");
+}
+
+/* In place, a reduce_scatter_block may leave anything in the blocks after the first. */
+static void excuse_spent_input(const call *it) {
+  const operand *buffer = &it->receive;
+  const size_t block = (size_t)buffer->count * (size_t)extent_of(buffer->type);
+  const size_t from = operand_offset(buffer) + block;
+  memcpy(buffer->after_ours + from, buffer->memory + from, block * (size_t)(it->ranks->size - 1));
+}
+
+void call_host_and_compare(call *it) {
+  failure_enter_step("after our call", &it->story);
+  if (it->collective == HPCR_BARRIER) expect_none_left_early(it);
+  operand_expect_unchanged(&it->send, "send");
+  operand_before_host(&it->send, "send");
+  operand_before_host(&it->receive, "receive");
+
+  failure_enter_step("in the host's call", &it->story);
+  if (it->in_place && host_fails_in_place(it))
+    it->send.buffer = it->receive.before + operand_offset(&it->receive);
+  expect_success(invoke(&host, it));
+
+  failure_enter_step("against the host", &it->story);
+  if (it->collective == HPCR_REDUCE_SCATTER_BLOCK && it->in_place) excuse_spent_input(it);
+  operand_expect_as_host(&it->receive, "receive");
+}
+
+void call_free(call *it) {
+  operand_free(&it->send);
+  operand_free(&it->receive);
+}
