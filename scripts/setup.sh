@@ -32,6 +32,7 @@ is_present() {
     gcc) compiles stdio.h ;;
     sanitizers) cc -print-file-name=libasan.so 2>/dev/null | grep -q / ;;
     simde) compiles simde/simde-common.h ;;
+    mpi4py) /usr/bin/python3 -c 'import mpi4py' 2>/dev/null ;;
     openmpi | mpich) find_mpicc "$1" >/dev/null ;;
     *) has "$1" ;;
   esac
@@ -46,6 +47,7 @@ packages_for() {
     apt-get:ip) echo iproute2 ;;
     apt-get:slurmd | apt-get:slurmctld | apt-get:srun) echo slurm-wlm ;;
     apt-get:munged) echo munge ;;
+    apt-get:mpi4py) echo python3-mpi4py ;;
     apt-get:simde) echo libsimde-dev ;;
     apt-get:sanitizers | zypper:sanitizers | pacman:sanitizers | conda:sanitizers) echo gcc ;;
     dnf:sanitizers) echo libasan libubsan ;;
@@ -144,8 +146,8 @@ case ${1:-} in
     ;;
   test)
     needs="gcc g++ gfortran sanitizers openmpi mpich simde clang-format clang-tidy shellcheck git"
-    # The tests across hosts and under Slurm need root, and skip without it.
-    if [ "$(id -u)" = 0 ] && has apt-get; then needs="$needs ip slurmd slurmctld srun munged"; fi
+    # The tests across hosts, under Slurm and of mpi4py skip without these.
+    if [ "$(id -u)" = 0 ] && has apt-get; then needs="$needs ip slurmd slurmctld srun munged mpi4py"; fi
     ;;
   *)
     echo "usage: setup.sh bench | test | mpicc FAMILY" >&2
