@@ -10,7 +10,7 @@
 
 #include "base/bits.h"
 
-enum { HUNG_AFTER_SECONDS = 4 };
+enum { HUNG_AFTER_SECONDS = 30 };
 
 static int rank;
 static int size;

@@ -25,6 +25,9 @@ bool host_fails_in_place(const call *it) {
   return is_mpich && it->collective == HPCR_REDUCE && it->root != 0;
 }
 
+/* Open MPI sizes its temporary buffers wrongly for them. */
+bool host_fails_on_negative_extents(void) { return !is_mpich; }
+
 /* MPICH 4.0 reports a truncation where UCX cuts a message within a pair. */
 int host_most_atoms(MPI_Datatype atom) {
   return is_mpich && (atom == MPI_SHORT_INT || atom == MPI_DOUBLE_INT) ? 64 : INT_MAX;
@@ -36,7 +39,7 @@ int host_most_atoms(MPI_Datatype atom) {
 unsigned ucp_worker_progress(void *worker) {
   static unsigned (*progress)(void *);
   if (!progress) {
-    void *symbol = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    void *symbol = dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), "ucp_worker_progress");
     memcpy(&progress, &symbol, sizeof symbol);
   }
   const unsigned events = progress(worker);

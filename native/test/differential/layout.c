@@ -1,5 +1,7 @@
 #include "test/differential/layout.h"
 
+#include "test/differential/host_faults.h"
+
 /* Each shape makes a type of `copies` times `inner`. */
 typedef MPI_Datatype shape(dice *own, MPI_Datatype inner, int copies);
 
@@ -121,6 +123,10 @@ MPI_Datatype layout_roll(dice *own, MPI_Datatype atom, int atoms, int elements, 
   if (elements > 0 && one_in(own, 10)) {
     note_add(story, " column(%d)", atoms);
     return column(atom, atoms, elements);
+  }
+  if (one_in(own, 20) && !host_fails_on_negative_extents()) {
+    note_add(story, " negative extent(%d)", atoms);
+    return with_bounds(contiguous(own, atom, atoms), 0, -extent_of(atom) * atoms);
   }
   if (one_in(own, 2)) return wrap(own, atom, atoms, story);
   const int inner_atoms = roll_divisor(own, atoms);

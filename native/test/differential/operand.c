@@ -13,7 +13,9 @@ void operand_allocate(operand *to, dice *own, int elements) {
   MPI_Aint first = 0;
   MPI_Aint span = 0;
   MPI_Type_get_true_extent(to->type, &first, &span);
-  span = elements ? span + (elements - 1) * extent_of(to->type) : 0;
+  const MPI_Aint to_last = elements ? (elements - 1) * extent_of(to->type) : 0;
+  if (to_last < 0) first += to_last;
+  span = elements ? span + labs(to_last) : 0;
   const size_t margin = MARGIN + 8 * (size_t)roll(own, 8);
   to->bytes = hpcr_align_up((size_t)span + 2 * margin, sizeof(uint64_t));
   to->memory = allocate(3 * to->bytes);
