@@ -12,12 +12,6 @@ typedef struct {
   bool all_named;
 } draft;
 
-static int size_of(MPI_Datatype type) {
-  int size = 0;
-  MPI_Type_size(type, &size);
-  return size;
-}
-
 /* Room for `blocks` times `atoms`. */
 static operand roll_operand(const draft *plan, const char *name, int atoms, int blocks) {
   dice *own = &plan->luck->own;
@@ -27,7 +21,11 @@ static operand roll_operand(const draft *plan, const char *name, int atoms, int 
   if (!plan->all_named && !one_in(own, 4)) {
     const int per_element = roll_divisor(own, atoms);
     made.count = atoms / per_element;
-    made.type = layout_roll(own, plan->atom, per_element, made.count * blocks, story);
+    const bool runs_backwards =
+        one_in(own, 20) && !(host_fails_on_negative_extents() && audit_allows_host(plan->it));
+    made.type = runs_backwards
+                    ? layout_of_negative_extent(own, plan->atom, per_element, story)
+                    : layout_roll(own, plan->atom, per_element, made.count * blocks, story);
     made.owns_type = true;
     MPI_Type_commit(&made.type);
   }
@@ -137,8 +135,9 @@ void call_roll(call *it, chance *luck, bool is_small) {
   MPI_Datatype atom = reduces ? it->how.type : roll_atom(&luck->all, &it->story);
   const bool is_whole =
       collective == HPCR_BCAST || collective == HPCR_REDUCE || collective == HPCR_ALLREDUCE;
-  const int rolled = sizes_roll(&luck->all, size_of(atom), is_whole ? 1 : ranks->size, is_small);
-  const int atoms = rolled % host_most_atoms(atom);
+  int atoms = sizes_roll(&luck->all, size_of(atom), is_whole ? 1 : ranks->size, is_small);
+  it->block_bytes = (size_t)atoms * (size_t)size_of(atom);
+  if (audit_allows_host(it)) atoms %= host_most_atoms(atom);
   it->own_bytes = it->block_bytes = (size_t)atoms * (size_t)size_of(atom);
   it->in_place = one_in(&luck->all, 3) && collective != HPCR_BCAST &&
                  (!has_root || ranks->rank == it->root) &&

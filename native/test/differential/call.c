@@ -1,5 +1,6 @@
 #include "test/differential/call.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -12,7 +13,9 @@
 #else
 #define EITHER_FORM(name, ...) mpi->name(__VA_ARGS__)
 #endif
-#define TRIPLE(side) it->side.buffer, it->side.count, it->side.type
+#define BUFFER(side) (it->side.is_at_bottom ? MPI_BOTTOM : it->side.buffer)
+#define TYPE(side) (it->side.is_at_bottom ? it->side.absolute_type : it->side.type)
+#define TRIPLE(side) BUFFER(side), it->side.count, TYPE(side)
 #define OPERANDS it->send.buffer, it->receive.buffer, it->receive.count, it->how.type, it->how.op
 
 static int allgatherv(const functions *mpi, const call *it) {
@@ -24,12 +27,12 @@ static int allgatherv(const functions *mpi, const call *it) {
       counts[rank] = it->counts[rank];
       displacements[rank] = it->displacements[rank];
     }
-    return mpi->Allgatherv_c(TRIPLE(send), it->receive.buffer, counts, displacements,
-                             it->receive.type, it->ranks->comm);
+    return mpi->Allgatherv_c(TRIPLE(send), BUFFER(receive), counts, displacements, TYPE(receive),
+                             it->ranks->comm);
   }
 #endif
-  return mpi->Allgatherv(TRIPLE(send), it->receive.buffer, it->counts, it->displacements,
-                         it->receive.type, it->ranks->comm);
+  return mpi->Allgatherv(TRIPLE(send), BUFFER(receive), it->counts, it->displacements,
+                         TYPE(receive), it->ranks->comm);
 }
 
 static int invoke(const functions *mpi, const call *it) {
@@ -91,6 +94,22 @@ static void excuse_spent_input(const call *it) {
   memcpy(buffer->after_ours + from, buffer->memory + from, block * (size_t)(it->ranks->size - 1));
 }
 
+/* With derived types, Open MPI 4.1 misplaces the blocks of a gather and loses the end of some long
+ * messages, and MPICH 4.0 fails on long messages of pairs. Both pack them correctly. */
+static int invoke_host_on_bytes(const call *it) {
+  call flat = *it;
+  flat.send = operand_packed(&it->send);
+  flat.receive = operand_packed(&it->receive);
+  for (int rank = 0; it->collective == HPCR_ALLGATHERV && rank < it->ranks->size; rank++) {
+    flat.counts[rank] *= size_of(it->receive.type);
+    flat.displacements[rank] *= size_of(it->receive.type);
+  }
+  const int status = invoke(&host, &flat);
+  free(flat.send.memory);
+  operand_unpack(&flat.receive, &it->receive);
+  return status;
+}
+
 void call_host_and_compare(call *it) {
   failure_enter_step("after our call", &it->story);
   if (it->collective == HPCR_BARRIER) expect_none_left_early(it);
@@ -101,7 +120,8 @@ void call_host_and_compare(call *it) {
   failure_enter_step("in the host's call", &it->story);
   if (it->in_place && host_fails_in_place(it))
     it->send.buffer = it->receive.before + operand_offset(&it->receive);
-  expect_success(invoke(&host, it));
+  const bool moved_data = it->was_served && !is_reduction(it->collective);
+  expect_success(moved_data ? invoke_host_on_bytes(it) : invoke(&host, it));
 
   failure_enter_step("against the host", &it->story);
   if (it->collective == HPCR_REDUCE_SCATTER_BLOCK && it->in_place) excuse_spent_input(it);

@@ -1,4 +1,4 @@
-/* One collective call, made twice on the same arguments: to the library, and to the host. */
+/* One collective call, made twice on the same data: to the library, and to the host. */
 #ifndef HPCR_TEST_DIFFERENTIAL_CALL_H
 #define HPCR_TEST_DIFFERENTIAL_CALL_H
 
@@ -21,6 +21,7 @@ typedef struct {
   /* The largest block, which rules go by, and this rank's own. */
   size_t block_bytes;
   size_t own_bytes;
+  bool was_served;
   uint64_t entered_ns;
   uint64_t left_ns;
   note story;

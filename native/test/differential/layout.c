@@ -1,7 +1,5 @@
 #include "test/differential/layout.h"
 
-#include "test/differential/host_faults.h"
-
 /* Each shape makes a type of `copies` times `inner`. */
 typedef MPI_Datatype shape(dice *own, MPI_Datatype inner, int copies);
 
@@ -124,14 +122,15 @@ MPI_Datatype layout_roll(dice *own, MPI_Datatype atom, int atoms, int elements, 
     note_add(story, " column(%d)", atoms);
     return column(atom, atoms, elements);
   }
-  if (one_in(own, 20) && !host_fails_on_negative_extents()) {
-    note_add(story, " negative extent(%d)", atoms);
-    return with_bounds(contiguous(own, atom, atoms), 0, -extent_of(atom) * atoms);
-  }
   if (one_in(own, 2)) return wrap(own, atom, atoms, story);
   const int inner_atoms = roll_divisor(own, atoms);
   MPI_Datatype inner = wrap(own, atom, inner_atoms, story);
   MPI_Datatype outer = wrap(own, inner, atoms / inner_atoms, story);
   MPI_Type_free(&inner);
   return outer;
+}
+
+MPI_Datatype layout_of_negative_extent(dice *own, MPI_Datatype atom, int atoms, note *story) {
+  note_add(story, " negative extent(%d)", atoms);
+  return with_bounds(contiguous(own, atom, atoms), 0, -extent_of(atom) * atoms);
 }

@@ -9,6 +9,7 @@
 
 /* A new, uncommitted type of `atoms` times `atom`, of which `elements` in a row do not overlap. */
 MPI_Datatype layout_roll(dice *own, MPI_Datatype atom, int atoms, int elements, note *story);
+MPI_Datatype layout_of_negative_extent(dice *own, MPI_Datatype atom, int atoms, note *story);
 
 /* A new, uncommitted type: `type`, moved by `bytes`. */
 MPI_Datatype layout_shifted(MPI_Datatype type, MPI_Aint bytes);

@@ -17,6 +17,7 @@ void operand_allocate(operand *to, dice *own, int elements) {
   if (to_last < 0) first += to_last;
   span = elements ? span + labs(to_last) : 0;
   const size_t margin = MARGIN + 8 * (size_t)roll(own, 8);
+  to->elements = elements;
   to->bytes = hpcr_align_up((size_t)span + 2 * margin, sizeof(uint64_t));
   to->memory = allocate(3 * to->bytes);
   to->before = to->memory + to->bytes;
@@ -29,12 +30,9 @@ void operand_allocate(operand *to, dice *own, int elements) {
 void operand_use_bottom(operand *of) {
   MPI_Aint address = 0;
   MPI_Get_address(of->buffer, &address);
-  MPI_Datatype absolute = layout_shifted(of->type, address);
-  MPI_Type_commit(&absolute);
-  if (of->owns_type) MPI_Type_free(&of->type);
-  of->type = absolute;
-  of->owns_type = true;
-  of->buffer = MPI_BOTTOM;
+  of->absolute_type = layout_shifted(of->type, address);
+  MPI_Type_commit(&of->absolute_type);
+  of->is_at_bottom = true;
 }
 
 operand operand_garbage(dice *own) {
@@ -80,7 +78,25 @@ void operand_expect_unchanged(const operand *of, const char *name) {
   expect_bytes(of, of->before, name);
 }
 
+operand operand_packed(const operand *of) {
+  if (!of->memory) return *of;
+  const int size = size_of(of->type);
+  operand packed = {.count = of->count * size, .type = MPI_BYTE, .elements = of->elements * size};
+  packed.buffer = packed.memory = allocate((size_t)packed.elements);
+  MPI_Pack(of->buffer, of->elements, of->type, packed.buffer, packed.elements, &(int){0},
+           MPI_COMM_WORLD);
+  return packed;
+}
+
+void operand_unpack(const operand *packed, const operand *to) {
+  if (!to->memory) return;
+  MPI_Unpack(packed->buffer, packed->elements, &(int){0}, to->buffer, to->elements, to->type,
+             MPI_COMM_WORLD);
+  free(packed->memory);
+}
+
 void operand_free(operand *of) {
+  if (of->is_at_bottom) MPI_Type_free(&of->absolute_type);
   if (of->owns_type) MPI_Type_free(&of->type);
   free(of->memory);
 }

@@ -11,6 +11,10 @@ typedef struct {
   int count;
   MPI_Datatype type;
   bool owns_type;
+  /* The call gets MPI_BOTTOM and `absolute_type` in place of `buffer` and `type`. */
+  bool is_at_bottom;
+  MPI_Datatype absolute_type;
+  int elements;
   /* All that the type spans, with its gaps and a margin on both sides. */
   size_t bytes;
   unsigned char *memory;
@@ -22,9 +26,14 @@ static inline size_t operand_offset(const operand *of) {
   return (size_t)((unsigned char *)of->buffer - of->memory);
 }
 
+static inline int size_of(MPI_Datatype type) {
+  int size = 0;
+  MPI_Type_size(type, &size);
+  return size;
+}
+
 /* Gives `to`, whose type is set, room for `elements`, filled with noise. */
 void operand_allocate(operand *to, dice *own, int elements);
-/* Moves the buffer's address into the type. */
 void operand_use_bottom(operand *of);
 /* For arguments that the standard says are ignored. */
 operand operand_garbage(dice *own);
@@ -36,6 +45,10 @@ void operand_after_ours(operand *of);
 void operand_before_host(operand *of, const char *name);
 void operand_expect_as_host(const operand *of, const char *name);
 void operand_expect_unchanged(const operand *of, const char *name);
+
+/* The same data as MPI_BYTE, by the host's MPI_Pack, and the way back, which frees it. */
+operand operand_packed(const operand *of);
+void operand_unpack(const operand *packed, const operand *to);
 
 void operand_free(operand *of);
 
