@@ -72,9 +72,11 @@ static void invalid_arguments(void) {
     CHECK_REFUSED(type, MPI_DATATYPE_NULL);
     /* On a rank that only receives, it does not check. */
     if (collective != HPCR_SCATTER) CHECK_REFUSED(type, uncommitted);
-#else /* MPICH crashes by itself on an allreduce's count and type */
-    if (collective != HPCR_ALLREDUCE) CHECK_REFUSED(count, -1);
-    if (!hpcr_reduces(collective)) CHECK_REFUSED(type, uncommitted);
+#else /* MPICH crashes by itself on a reduction's count */
+    if (!hpcr_reduces(collective)) {
+      CHECK_REFUSED(count, -1);
+      CHECK_REFUSED(type, uncommitted);
+    }
 #endif
     check_all_still_ours(comm);
   }

@@ -72,6 +72,8 @@ static void many_communicators(void) {
           "%s at %d", hpcr_path_name(path), i);
   }
   for (int i = 0; i < MANY; i++) MPI_Comm_free(&comms[i]);
+#else
+  if (world_rank == 0) printf("skipped: this MPI has communicators to spare");
 #endif
 }
 

@@ -24,12 +24,13 @@ check() {
   fi
 }
 
-# job RANKS SETTING PROGRAM SCENARIO...; SETTING is NAME=VALUE or -
+# job RANKS SETTINGS PROGRAM SCENARIO...; SETTINGS is "NAME=VALUE ..." or -
 job() {
   ranks=$1 setting=${2#-} program=$3
   shift 3
+  # shellcheck disable=SC2086 # one word for each setting
   check "$program, $ranks ranks: $* $setting" \
-    "$mpiexec" -n "$ranks" env ${setting:+"$setting"} "$build/${program}_test" "$@"
+    "$mpiexec" -n "$ranks" env $setting "$build/${program}_test" "$@"
 }
 
 check parts "$build/parts_test"
@@ -53,6 +54,23 @@ done
 job 2 - fallbacks reentry
 job 2 - communicators threads
 job 2 - fallbacks sessions
+
+nodes_of=HPCR_COLL_RANKS_PER_NODE
+job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input sizes_that_differ root_runs_ahead
+job 3 "$nodes_of=2" misuse invalid_arguments refused_at_root_alone own_block_as_input
+job 2 - resources memory_is_flat brief_communicators set_up_communicators device_buffers
+job 3 "$nodes_of=2" resources memory_is_flat device_buffers
+job 2 "$nodes_of=1 $forcing=hierarchical" resources many_communicators
+# The sanitizers make this one take a minute.
+case $build in *-sanitized) ;; *) job 2 - resources beyond_2_gib ;; esac
+job 2 "$nodes_of=1 HPCR_RULES=allreduce,comm,1,,0,,hierarchical" resources set_up_communicators
+job 2 - resources threads
+job 3 "$nodes_of=2" resources threads
+
+reproducible() { job "$1" "HPCR_COLL_REPRODUCIBLE=true $2" reproducible blocks interleaved nans located_maximum; }
+reproducible 4 "$forcing=whole"
+reproducible 7 HPCR_SIMD=portable
+reproducible 7 "$nodes_of=3 HPCR_COLL_SEGMENT_SIZE=32768"
 
 # shellcheck source=native/test/differential.sh
 . "$(dirname "$0")/differential.sh"

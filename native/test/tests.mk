@@ -3,7 +3,8 @@
 # Without SIMDe's headers the AVX-512 source is tested only where the processor has it.
 has_simde := $(shell $(CC) $(CPPFLAGS) -E -include simde/x86/avx512.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 simde_object := $(if $(has_simde),$(BUILD)/objects/test/avx512_simde.o)
-mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test)
+mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test misuse_test \
+               reproducible_test resources_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
                  $(BUILD)/differential_test
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
@@ -26,13 +27,14 @@ $(BUILD)/kernels_test: $(simde_object) \
     $(call objects_of,test/kernels_test.c test/reference.c base/cpu.c $(kernel_sources))
 	@$(link) $^ -o $@ -lm
 
-$(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process.c shm/segment.c)
+$(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process.c shm/segment.c \
+    coll/across/topology.c)
 	@$(link) $^ -o $@ -lpthread
 
 $(BUILD)/libcuda.so.1: $(call objects_of,test/fake_cuda.c)
 	@$(link) -shared -Wl,-soname,libcuda.so.1 $^ -o $@
 
-$(mpi_tests): $(BUILD)/%: $(call objects_of,test/%.c test/harness.c test/reference.c)
+$(mpi_tests): $(BUILD)/%: $(call objects_of,test/%.c test/harness.c test/calls.c test/reference.c)
 $(BUILD)/differential_test: $(call objects_of,$(call sources_in,test/differential))
 $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
