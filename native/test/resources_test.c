@@ -36,12 +36,8 @@ static void memory_is_flat(void) {
   CHECK(used[1] < used[0] + 512 * HPCR_KIB, "from %zu to %zu bytes", used[0], used[1]);
 }
 
-static void check_no_leak(int rounds, int calls) {
-  size_t heap = 0;
-  size_t mapped = 0;
-  int files = 0;
-  for (int round = -rounds / 10; round < rounds; round++) {
-    if (round == 0) heap = heap_bytes(), mapped = mapped_bytes(), files = open_files();
+static void use_communicators(int rounds, int calls) {
+  for (int round = 0; round < rounds; round++) {
     MPI_Comm comm;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     for (int call = 1; call <= calls; call++)
@@ -49,9 +45,22 @@ static void check_no_leak(int rounds, int calls) {
             "round %d", round);
     MPI_Comm_free(&comm);
   }
+}
+
+/* The host's pools grow now and then, but a leak would show in every stretch. */
+static void check_no_leak(int rounds, int calls) {
+  enum { STRETCHES = 5 };
+  use_communicators(1, calls);
+  const size_t mapped = mapped_bytes();
+  const int files = open_files();
+  size_t least_growth = SIZE_MAX;
+  for (int stretch = 0; stretch < STRETCHES; stretch++) {
+    const size_t before = heap_bytes();
+    use_communicators(rounds / STRETCHES, calls);
+    least_growth = hpcr_min(least_growth, hpcr_max(heap_bytes(), before) - before);
+  }
   CHECK(mapped_bytes() == mapped && open_files() == files, "a mapping or a file leaked");
-  CHECK(heap_bytes() < heap + 16 * (size_t)rounds + 16 * HPCR_KIB, "from %zu to %zu bytes", heap,
-        heap_bytes());
+  CHECK(least_growth < (size_t)(rounds / STRETCHES), "%zu bytes in a stretch", least_growth);
 }
 
 static void brief_communicators(void) { check_no_leak(10000, 1); }
