@@ -7,12 +7,13 @@ build=$1 mpiexec=$2 passed=0 failed=0 skipped=0
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 # The hosts leak by themselves; communicators_test looks for our leaks.
-export ASAN_OPTIONS=detect_leaks=0
+# On an abort, differential_test names the call.
+export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1
 
 check() {
   label=$1
   shift
-  if output=$(timeout -k 5 180 "$@" 2>&1 </dev/null); then
+  if output=$(timeout -k 5 $((180 + ${CASES:-0})) "$@" 2>&1 </dev/null); then
     case $output in
       *skipped:*) skipped=$((skipped + 1)) && echo "skip  $label: ${output##*skipped: }" ;;
       *) passed=$((passed + 1)) && echo "ok    $label" ;;
@@ -23,12 +24,13 @@ check() {
   fi
 }
 
-# job RANKS SETTING PROGRAM SCENARIO...; SETTING is NAME=VALUE or -
+# job RANKS SETTINGS PROGRAM SCENARIO...; SETTINGS is "NAME=VALUE ..." or -
 job() {
   ranks=$1 setting=${2#-} program=$3
   shift 3
+  # shellcheck disable=SC2086 # one word for each setting
   check "$program, $ranks ranks: $* $setting" \
-    "$mpiexec" -n "$ranks" env ${setting:+"$setting"} "$build/${program}_test" "$@"
+    "$mpiexec" -n "$ranks" env $setting "$build/${program}_test" "$@"
 }
 
 check parts "$build/parts_test"
@@ -52,6 +54,26 @@ done
 job 2 - fallbacks reentry
 job 2 - communicators threads
 job 2 - fallbacks sessions
+
+nodes_of=HPCR_COLL_RANKS_PER_NODE
+job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input sizes_that_differ root_runs_ahead
+job 3 "$nodes_of=2" misuse invalid_arguments refused_at_root_alone own_block_as_input
+job 2 - resources memory_is_flat brief_communicators set_up_communicators device_buffers
+job 3 "$nodes_of=2" resources memory_is_flat device_buffers
+job 2 "$nodes_of=1 $forcing=hierarchical" resources many_communicators
+# The sanitizers make this one take a minute.
+case $build in *-sanitized) ;; *) job 2 - resources beyond_2_gib ;; esac
+job 2 "$nodes_of=1 HPCR_RULES=allreduce,comm,1,,0,,hierarchical" resources set_up_communicators
+job 2 - resources threads
+job 3 "$nodes_of=2" resources threads
+
+reproducible() { job "$1" "HPCR_COLL_REPRODUCIBLE=true $2" reproducible blocks interleaved nans located_maximum; }
+reproducible 4 "$forcing=whole"
+reproducible 7 HPCR_SIMD=portable
+reproducible 7 "$nodes_of=3 HPCR_COLL_SEGMENT_SIZE=32768"
+
+# shellcheck source=native/test/differential.sh
+. "$(dirname "$0")/differential.sh"
 
 echo "native: $passed passed, $failed failed, $skipped skipped"
 [ "$failed" = 0 ]
