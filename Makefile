@@ -1,5 +1,5 @@
 #   make         builds bin/hpcrun
-#   make bench   times hpcrun's allreduce beside the installed MPI's (BENCH_FLAGS=... adds flags)
+#   make bench   times hpcrun's allreduce beside the installed MPI's (BENCH=all or other names; BENCH_FLAGS=...)
 #   make test    runs the linters, the type checker and all tests
 #
 # bench and test first install what is missing, and say so.
@@ -24,9 +24,10 @@ node_modules/.package-lock.json: package.json package-lock.json
 dist/main.js: node_modules/.package-lock.json scripts/bundle.mjs $(shell find src)
 	node scripts/bundle.mjs
 
+BENCH ?= allreduce
 bench: all
 	@sh scripts/setup.sh bench
-	bin/hpcrun bench allreduce $(BENCH_FLAGS)
+	bin/hpcrun bench $(BENCH) $(BENCH_FLAGS)
 
 test: lint test-native test-cli
 

@@ -2,7 +2,7 @@
 #
 #   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, hpcr-rank, hpcr-keeper, hpcr-bench and the tests
 #   make test [SANITIZE=1]                 runs the tests, with ASan and UBSan if asked
-#   make bench [RANKS=2]                   raw benchmark samples
+#   make bench [RANKS=2] [BENCH=all]       raw samples of the collectives named, at SIZES in bytes
 
 HERE := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 MPICC ?= mpicc
@@ -75,9 +75,11 @@ $(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@ $(MPI_LIBS) -ldl
 
+BENCH ?= all
+SIZES ?= 8 256 4096 65536 1048576 16777216
 bench: products
 	@OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 600 $(MPIEXEC) -n $(RANKS) \
-	  env LD_PRELOAD=$(abspath $(BUILD))/libhpcr.so $(BUILD)/hpcr-bench float sum 8 256 4096 65536 1048576 16777216
+	  env LD_PRELOAD=$(abspath $(BUILD))/libhpcr.so $(BUILD)/hpcr-bench float sum $(BENCH) $(SIZES)
 
 clean:
 	rm -rf $(HERE)/build

@@ -97,14 +97,15 @@ void pattern_refill(pattern *data, void *input, size_t bytes) {
     memcpy((char *)input + at, data->input, hpcr_min(period, bytes - at));
 }
 
-long long pattern_first_error(const pattern *data, const void *output, size_t bytes) {
+size_t pattern_first_error(const pattern *data, size_t offset, const void *output, size_t bytes) {
   const size_t period = PATTERN_PERIOD * data->type.size;
   const unsigned char *actual = output;
-  for (size_t at = 0; at < bytes; at += period) {
-    if (memcmp(actual + at, data->result, hpcr_min(period, bytes - at)) == 0) continue;
+  for (size_t at = 0, phase = offset % period; at < bytes; at += period - phase, phase = 0) {
+    const unsigned char *expected = data->result + phase;
+    if (memcmp(actual + at, expected, hpcr_min(period - phase, bytes - at)) == 0) continue;
     size_t wrong = 0;
-    while (actual[at + wrong] == data->result[wrong]) wrong++;
-    return (long long)((at + wrong) / data->type.size);
+    while (actual[at + wrong] == expected[wrong]) wrong++;
+    return at + wrong;
   }
-  return -1;
+  return bytes;
 }

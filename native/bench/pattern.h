@@ -39,7 +39,7 @@ bool pattern_init(pattern *data, const char *type, const char *op, int rank, int
 /* Writes new values, in step on all ranks. */
 void pattern_refill(pattern *data, void *input, size_t bytes);
 
-/* The index of the first wrong element, or -1. */
-long long pattern_first_error(const pattern *data, const void *output, size_t bytes);
+/* The index of the first wrong byte, or `bytes`. `output` begins `offset` bytes into the result. */
+size_t pattern_first_error(const pattern *data, size_t offset, const void *output, size_t bytes);
 
 #endif

@@ -1,8 +1,7 @@
+// Launches a benchmark's plan, and makes its record.
 import { totalmem } from 'node:os';
-import { allreduceBusBandwidth } from '../analysis/bandwidth.ts';
 import { median, medianRatio } from '../analysis/paired.ts';
-import { Refusal } from '../base/errors.ts';
-import { endProgress, showProgress, writeStderr } from '../base/terminal.ts';
+import { endProgress, notice, showProgress, writeStderr } from '../base/terminal.ts';
 import { formatBytes } from '../base/units.ts';
 import type { Job, JobOptions } from '../launch/job.ts';
 import { planLayout } from '../launch/layout.ts';
@@ -10,27 +9,33 @@ import { explainOutcome, type Outcome } from '../launch/outcome.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
 import { prepareBareJob } from './bare-job.ts';
-import { type Measurement, parseMeasurement, wrongResult } from './bench-output.ts';
-import type { BenchPlan } from './bench-plan.ts';
+import { fitPlan } from './bench-fit.ts';
+import {
+  type BenchLine,
+  explainShortage,
+  isShortage,
+  type Measurement,
+  parseBenchLine,
+  wrongResult,
+} from './bench-output.ts';
+import { type BenchPlan, benchArguments } from './bench-plan.ts';
+import { busBandwidth } from './bench-shapes.ts';
 import { launchRecorded } from './recorded-launch.ts';
 
-/** Input, output, and the host's scratch copy. */
-const BUFFERS_PER_RANK = 3;
-
 function resultOf(
-  { bytes, path, accelerated, hostUs, oursUs }: Measurement,
+  { name, bytes, path, accelerated, hostUs, oursUs }: Measurement,
   ranks: number,
 ): BenchResult {
   const speedup = medianRatio(hostUs, oursUs);
   return {
-    name: 'allreduce',
+    name,
     bytes,
     time_us: median(oursUs),
     host_us: median(hostUs),
     speedup: speedup.value,
     speedup_low: speedup.low,
     speedup_high: speedup.high,
-    busbw_gbps: allreduceBusBandwidth(bytes, median(oursUs), ranks),
+    busbw_gbps: busBandwidth(name, ranks, bytes, median(oursUs)),
     algorithm: accelerated ? path : 'host',
     fallback: accelerated ? null : path,
     samples_us: oursUs,
@@ -38,62 +43,86 @@ function resultOf(
   };
 }
 
-function verdict(
-  outcome: Outcome,
-  measurements: readonly Measurement[],
-  plan: BenchPlan,
-): Pick<BenchRecord, 'exit_code' | 'failure'> {
-  const wrong = measurements.map(wrongResult).find(Boolean);
-  if (wrong) return { exit_code: 1, failure: wrong };
-  if (outcome.kind === 'success' && measurements.length < plan.sizes.length) {
-    return {
-      exit_code: 2,
-      failure: `the benchmark reported ${measurements.length} of ${plan.sizes.length} sizes`,
-    };
-  }
-  const statuses = { success: 0, failure: 1, refusal: 2, timeout: 2, interruption: outcome.status };
-  return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
-}
-
-function requireMemory(plan: BenchPlan, ranks: number): void {
-  const largest = Math.max(...plan.sizes);
-  const needed = largest * BUFFERS_PER_RANK * ranks;
-  if (needed <= totalmem()) return;
-  throw new Refusal(
-    `--sizes: ${formatBytes(largest)} on ${ranks} ranks needs ${formatBytes(needed)} of memory, and this machine has ${formatBytes(totalmem())}`,
+/** One for each line that the benchmark is to print. */
+function stepsOf({ series }: BenchPlan): string[] {
+  return series.flatMap(({ name, sizes }) =>
+    sizes.map((bytes) => (bytes > 0 ? `${name}: ${formatBytes(bytes)}` : name)),
   );
 }
 
-export async function prepareBench(plan: BenchPlan, options: JobOptions): Promise<Job> {
+function measurementsIn(lines: readonly BenchLine[]): Measurement[] {
+  return lines.flatMap((line) => (isShortage(line) ? [] : line));
+}
+
+function verdict(
+  outcome: Outcome,
+  lines: readonly BenchLine[],
+  plan: BenchPlan,
+): Pick<BenchRecord, 'exit_code' | 'failure'> {
+  const wrong = measurementsIn(lines).map(wrongResult).find(Boolean);
+  if (wrong) return { exit_code: 1, failure: wrong };
+  if (outcome.kind !== 'success') {
+    const statuses = { failure: 1, refusal: 2, timeout: 2, interruption: outcome.status };
+    return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
+  }
+  const steps = stepsOf(plan).length;
+  if (lines.length < steps)
+    return { exit_code: 2, failure: `the benchmark reported ${lines.length} of ${steps} sizes` };
+  const shortage = lines.find(isShortage);
+  if (shortage && (!plan.hasDefaultSizes || lines.every(isShortage)))
+    return {
+      exit_code: 2,
+      failure: `${explainShortage(shortage)}; choose smaller sizes or fewer ranks`,
+    };
+  return { exit_code: 0, failure: null };
+}
+
+function noteShortages(lines: readonly BenchLine[], { series }: BenchPlan): void {
+  for (const { name } of series) {
+    const first = lines.filter(isShortage).find((line) => line.name === name);
+    if (first) notice(`${explainShortage(first)}, so the sizes end below that`);
+  }
+}
+
+/** The plan that comes back is the one that fits the job. */
+export async function prepareBench(
+  asked: BenchPlan,
+  options: JobOptions,
+): Promise<{ plan: BenchPlan; job: Job }> {
   const layout = planLayout(options, 2);
-  requireMemory(plan, layout.hosts.find(({ isLocal }) => isLocal)?.ranks ?? 0);
+  const { plan, trimming } = fitPlan(asked, {
+    ranks: layout.ranks,
+    localRanks: layout.hosts.find(({ isLocal }) => isLocal)?.ranks ?? 0,
+    memoryBytes: totalmem(),
+  });
+  if (trimming) notice(trimming);
   const job = await prepareBareJob(options, layout);
-  const command = [job.native.bench, plan.type, plan.op, ...plan.sizes.map(String)];
-  return { ...job, prefersCores: true, command };
+  const command = [job.native.bench, ...benchArguments(plan)];
+  return { plan, job: { ...job, prefersCores: true, command } };
 }
 
 /** Runs and stores the benchmark. A size with a wrong result has no row. */
 export async function runBench(plan: BenchPlan, job: Job): Promise<BenchRecord> {
-  const measurements: Measurement[] = [];
-  const onLine = (line: string): void => {
-    const measurement = parseMeasurement(line);
-    if (measurement) measurements.push(measurement);
-    else writeStderr(`${line}\n`);
-    const next = plan.sizes[measurements.length];
-    if (next)
-      showProgress(
-        `measuring allreduce: ${formatBytes(next)} (${measurements.length + 1}/${plan.sizes.length})`,
-      );
+  const steps = stepsOf(plan);
+  const lines: BenchLine[] = [];
+  const onLine = (text: string): void => {
+    const line = parseBenchLine(text);
+    if (line) lines.push(line);
+    else writeStderr(`${text}\n`);
+    const next = steps[lines.length];
+    if (next) showProgress(`measuring ${next} (${lines.length + 1}/${steps.length})`);
   };
   const { outcome, common } = await launchRecorded(job, onLine).finally(endProgress);
+  if (plan.hasDefaultSizes) noteShortages(lines, plan);
 
   const record: BenchRecord = {
     ...common,
-    ...verdict(outcome, measurements, plan),
+    ...verdict(outcome, lines, plan),
     kind: 'bench',
-    type: plan.type,
+    collectives: plan.series.map(({ name }) => name),
+    type: plan.type.name,
     op: plan.op,
-    results: measurements
+    results: measurementsIn(lines)
       .filter((one) => !wrongResult(one))
       .map((one) => resultOf(one, job.layout.ranks)),
   };

@@ -73,6 +73,7 @@ const runRecord = z.looseObject({
 const benchRecord = z.looseObject({
   ...common,
   kind: z.literal('bench'),
+  collectives: z.optional(z.array(z.string())),
   type: z.string(),
   op: z.string(),
   results: z.array(benchResult),

@@ -2,9 +2,15 @@ import type { ChalkInstance } from 'chalk';
 import { geometricMean } from '../analysis/paired.ts';
 import { printable } from '../base/terminal.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
+import { isReduction } from '../measure/bench-shapes.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
+import { COLLECTIVES } from '../settings/collectives.ts';
 import { explainFallback } from './fallbacks.ts';
 import { type Column, renderTable } from './table.ts';
+
+function hostFor(fallback: string): string {
+  return `host (${fallback})`;
+}
 
 function columns(paint: ChalkInstance): Column<BenchResult>[] {
   const byVerdict = ({ speedup_low, speedup_high }: BenchResult): ((text: string) => string) => {
@@ -20,21 +26,57 @@ function columns(paint: ChalkInstance): Column<BenchResult>[] {
       title: '95% interval',
       cell: (row) => `${formatNumber(row.speedup_low)} - ${formatNumber(row.speedup_high)}`,
     },
-    { title: 'bus GB/s', cell: (row) => formatNumber(row.busbw_gbps) },
-    { title: 'algorithm', cell: (row) => row.algorithm, align: 'left' },
+    { title: 'bus GB/s', cell: (row) => (row.bytes > 0 ? formatNumber(row.busbw_gbps) : '-') },
+    {
+      title: 'algorithm',
+      cell: (row) => (row.fallback ? hostFor(row.fallback) : row.algorithm),
+      align: 'left',
+    },
   ];
 }
 
-export function renderBench({ results, failure }: BenchRecord, paint: ChalkInstance): string[] {
+function meanSpeedup(results: readonly BenchResult[]): string {
+  return `${formatNumber(geometricMean(results.map(({ speedup }) => speedup)))}x`;
+}
+
+/** Cut from one table, so that the columns of all sections line up. */
+function sections(results: readonly BenchResult[], paint: ChalkInstance): string[] {
+  const [heading = '', ...lines] = renderTable(columns(paint), results, paint);
+  const names = new Set(results.map(({ name }) => name));
+  return [...names].flatMap((name) => {
+    const own = results.filter((row) => row.name === name);
+    return [
+      `${paint.bold(printable(name))}: geometric mean ${meanSpeedup(own)}`,
+      heading,
+      ...lines.filter((_, at) => results[at]?.name === name),
+      '',
+    ];
+  });
+}
+
+/** Records that name no collectives are from when allreduce was the only one. */
+export function benchSubject({ collectives = ['allreduce'], type, op }: BenchRecord): string {
+  const isAll = COLLECTIVES.every((name) => collectives.includes(name));
+  const names = isAll ? 'all collectives' : collectives.join(', ');
+  if (collectives.some(isReduction)) return `${names} (${type} ${op})`;
+  return names === 'barrier' ? names : `${names} (${type})`;
+}
+
+export function renderBench(record: BenchRecord, paint: ChalkInstance): string[] {
+  const { collectives = [], results, failure } = record;
   if (results.length === 0) return ['Nothing was measured.'];
-  const mean = formatNumber(geometricMean(results.map(({ speedup }) => speedup)));
   const fallbacks = new Set(results.flatMap(({ fallback }) => fallback ?? []));
+  const isOfSeveral = collectives.length > 1;
+  const scope = isOfSeveral ? ' over all rows' : '';
   return [
-    ...renderTable(columns(paint), results, paint),
-    '',
-    `Geometric mean speed-up: ${paint.bold(`${mean}x`)}.${failure ? '' : ' Every result was checked.'}`,
+    ...(isOfSeveral
+      ? sections(results, paint)
+      : [...renderTable(columns(paint), results, paint), '']),
+    `Geometric mean speed-up${scope}: ${paint.bold(meanSpeedup(results))}.${failure ? '' : ' Every result was checked.'}`,
     ...[...fallbacks].map((name) =>
-      printable(`"host" rows ran the MPI's own allreduce on both sides: ${explainFallback(name)}.`),
+      printable(
+        `"${hostFor(name)}" rows ran the MPI's own function on both sides: ${explainFallback(name)}.`,
+      ),
     ),
   ];
 }

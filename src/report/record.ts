@@ -5,7 +5,7 @@ import { counted, formatSeconds } from '../base/units.ts';
 import type { StoredRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
-import { renderBench } from './bench.ts';
+import { benchSubject, renderBench } from './bench.ts';
 import { renderRun } from './run.ts';
 
 function facts(record: StoredRecord): [string, string | null][] {
@@ -30,8 +30,7 @@ function facts(record: StoredRecord): [string, string | null][] {
 }
 
 export function renderRecord(record: StoredRecord, paint: ChalkInstance): string {
-  const subject =
-    record.kind === 'run' ? join(record.command) : `allreduce (${record.type} ${record.op})`;
+  const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
   const lines = [
     paint.bold(printable(`${subject} on ${counted(record.ranks, 'rank')}`)),
     ...facts(record).flatMap(([name, value]) =>

@@ -1,7 +1,46 @@
 import { expect, test } from 'vitest';
-import { planBench } from '../../src/measure/bench-plan.ts';
+import { idleFlags, planBench } from '../../src/measure/bench-plan.ts';
+import { COLLECTIVES } from '../../src/settings/collectives.ts';
 
-const plan = (flags) => planBench(['allreduce'], flags);
+function plan(flags) {
+  const { type, op, series } = planBench(['allreduce'], flags);
+  return { type: type.name, op, sizes: series[0].sizes };
+}
+
+const namesFor = (...words) => planBench(words, {}).series.map(({ name }) => name);
+
+test('names come in any case and in the order given, each once', () => {
+  expect(namesFor('MPI_Scatter', 'BCAST,mpi_reduce_scatter_block', 'scatter')).toEqual([
+    'scatter',
+    'bcast',
+    'reduce_scatter_block',
+  ]);
+  expect(namesFor('ALL', 'gather')).toEqual(COLLECTIVES);
+});
+
+test.each([
+  ['MPI_Alltoal', 'alltoall'],
+  ['broadcast', 'bcast'],
+  ['MPI_Reduce_scatter', 'reduce_scatter_block'],
+  ['reduce-scatter-block', 'reduce_scatter_block'],
+])('%s suggests %s', (typed, meant) => {
+  expect(() => namesFor('all', typed)).toThrow(`'${typed}'. Did you mean '${meant}'?`);
+});
+
+test('barrier has one size, whatever is asked', () => {
+  expect(planBench(['barrier'], { sizes: '3,1M' }).series).toEqual([
+    { name: 'barrier', sizes: [0] },
+  ]);
+});
+
+test('flags apply where they mean something, and are noted where nowhere', () => {
+  const flags = { sizes: '8', type: 'double', op: 'band' };
+  const idle = (...names) =>
+    idleFlags(planBench(names, flags), flags).map((text) => text.split(' ')[0]);
+  expect(idle('barrier')).toEqual(['--sizes', '--type', '--op']);
+  expect(idle('barrier', 'gather')).toEqual(['--op']);
+  expect(() => idle('gather', 'reduce')).toThrow(/does not define band on double/);
+});
 
 test('the default is a float sum from 8 bytes to 16 MiB', () => {
   expect(plan({})).toEqual({
@@ -31,7 +70,6 @@ test.each([
   ['8:16:2', /FROM:TO/],
   ['8,', /not a whole number/],
   ['6', /not a multiple of 4/],
-  ['8G', /more elements than/],
   [Array.from({ length: 257 }, (_, step) => 4 + 4 * step).join(), /limit is 256/],
 ])('bad sizes, case %#', (sizes, message) => {
   expect(() => plan({ sizes })).toThrow(message);

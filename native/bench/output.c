@@ -1,0 +1,45 @@
+#include "bench/output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void begin_line(const trial *test) {
+  printf("hpcr-bench: {\"name\":\"%s\",\"bytes\":%zu", hpcr_collective_name(test->id), test->bytes);
+}
+
+static void end_line(void) {
+  puts("}");
+  fflush(stdout);
+}
+
+static void print_side(const char *name, const double seconds[ROUNDS], const fault *wrong) {
+  printf(",\"%sUs\":", name);
+  for (int round = 0; round < ROUNDS; round++)
+    printf("%c%.6g", round ? ',' : '[', seconds[round] * 1e6);
+  putchar(']');
+  if (wrong->is_found)
+    printf(",\"%sFault\":{\"rank\":%d,\"root\":%d,\"element\":%lld}", name, wrong->rank,
+           wrong->root, wrong->element);
+}
+
+void print_measurement(const trial *test, const measurement *result) {
+  begin_line(test);
+  printf(",\"path\":\"%s\",\"accelerated\":%s", hpcr_path_name(result->path),
+         hpcr_path_is_ours(result->path) ? "true" : "false");
+  print_side("host", result->seconds[HOST], &result->faults[HOST]);
+  print_side("ours", result->seconds[OURS], &result->faults[OURS]);
+  end_line();
+}
+
+void print_shortage(const trial *test, room tightest) {
+  begin_line(test);
+  printf(",\"neededBytes\":%zu,\"freeBytes\":%zu,\"rank\":%d", trial_memory(test), tightest.bytes,
+         tightest.rank);
+  end_line();
+}
+
+void fail(const char *message) {
+  fprintf(stderr, "hpcr-bench: %s\n", message);
+  MPI_Abort(MPI_COMM_WORLD, 2);
+  exit(2);
+}

@@ -1,0 +1,26 @@
+/* The two things compared: the host MPI's own functions, and those that a program gets. */
+#ifndef HPCR_BENCH_SIDES_H
+#define HPCR_BENCH_SIDES_H
+
+#include <mpi.h>
+
+typedef enum { HOST, OURS, SIDES } side;
+
+// clang-format off
+#define BENCH_FUNCTIONS(X)                                      \
+  X(Barrier) X(Bcast) X(Reduce) X(Allreduce) X(Gather) X(Scatter) \
+  X(Allgather) X(Allgatherv) X(Alltoall) X(Reduce_scatter_block)
+// clang-format on
+
+typedef struct {
+#define FIELD(name) __typeof__(&MPI_##name) name;
+  BENCH_FUNCTIONS(FIELD)
+#undef FIELD
+} mpi_functions;
+
+/* The benchmark's own bookkeeping uses sides[HOST], so it is neither counted nor under test. */
+extern mpi_functions sides[SIDES];
+
+void sides_bind(void);
+
+#endif
