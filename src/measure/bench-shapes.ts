@@ -1,8 +1,7 @@
 // What each collective does with a block of bytes. native/bench/collectives.c has the same shapes.
-import type { Collective } from '../settings/collectives.ts';
+import { type Collective, REDUCTIONS } from '../settings/collectives.ts';
 
 interface Shape {
-  reduces?: true;
   /** The input has a block for each rank. */
   splitsInput?: true;
   /** The output has a block from each rank. */
@@ -17,19 +16,19 @@ const oneForEachPeer = (ranks: number): number => ranks - 1;
 const SHAPES: Record<Collective, Shape> = {
   barrier: { busBlocks: () => 0 },
   bcast: { busBlocks: one },
-  reduce: { reduces: true, busBlocks: one },
-  allreduce: { reduces: true, busBlocks: (ranks) => (2 * (ranks - 1)) / ranks },
+  reduce: { busBlocks: one },
+  allreduce: { busBlocks: (ranks) => (2 * (ranks - 1)) / ranks },
   gather: { joinsOutput: true, busBlocks: oneForEachPeer },
   scatter: { splitsInput: true, busBlocks: oneForEachPeer },
   allgather: { joinsOutput: true, busBlocks: oneForEachPeer },
   allgatherv: { joinsOutput: true, busBlocks: oneForEachPeer },
   alltoall: { splitsInput: true, joinsOutput: true, busBlocks: oneForEachPeer },
-  reduce_scatter_block: { reduces: true, splitsInput: true, busBlocks: oneForEachPeer },
+  reduce_scatter_block: { splitsInput: true, busBlocks: oneForEachPeer },
 };
 
 /** A stored record may hold any name. */
 export function isReduction(name: string): boolean {
-  return Object.entries(SHAPES).some(([known, { reduces }]) => known === name && reduces);
+  return REDUCTIONS.some((reduction) => reduction === name);
 }
 
 /** The blocks in a rank's larger buffer. */
