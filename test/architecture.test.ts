@@ -43,7 +43,7 @@ const namesIn = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(([, name]) => name.toLowerCase());
 
 test("the library's collectives and levels are the CLI's", () => {
-  const header = read('native/stats/collectives.h');
+  const header = read('native/base/collectives.h');
   expect([...header.matchAll(/X\(\w+, "(\w+)", "(\w+)"\)/g)].map((row) => row.slice(1))).toEqual(
     COLLECTIVES.map((name) => [name, functionOf(name)]),
   );

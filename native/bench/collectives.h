@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/collectives.h"
 #include "bench/sides.h"
-#include "stats/collectives.h"
 
 typedef struct {
   void *input;

@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "stats/collectives.h"
+#include "base/collectives.h"
 
 typedef struct {
   void *address;

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/collectives.h"
 #include "base/settings.h"
-#include "stats/collectives.h"
 #include "stats/paths.h"
 
 /* What a communicator or node is like, as bits. */

@@ -2,7 +2,7 @@
 #ifndef HPCR_HOST_HAN_H
 #define HPCR_HOST_HAN_H
 
-#include "stats/collectives.h"
+#include "base/collectives.h"
 
 typedef struct {
   bool is_loaded;

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "stats/collectives.h"
+#include "base/collectives.h"
 #include "stats/paths.h"
 
 typedef struct {

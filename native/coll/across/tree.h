@@ -3,8 +3,8 @@
 #ifndef HPCR_COLL_ACROSS_TREE_H
 #define HPCR_COLL_ACROSS_TREE_H
 
+#include "base/collectives.h"
 #include "coll/call.h"
-#include "stats/collectives.h"
 
 /* `comm` is private. Takes any op and type that the host does. */
 void hpcr_run_tree(MPI_Comm comm, size_t segment_bytes, hpcr_collective collective,

@@ -4,9 +4,9 @@
 
 #include <mpi.h>
 
+#include "base/collectives.h"
 #include "coll/node/race.h"
 #include "shm/queue.h"
-#include "stats/collectives.h"
 
 /* Each rank's share of the segment has one area for each way of staging, because a slow peer may
  * still be reading the last call's area while the next call's is being filled. */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "stats/collectives.h"
+#include "base/collectives.h"
 #include "stats/paths.h"
 
 /* A forced algorithm or a rule. HPCR_PATH_RULE stands for `host`. */

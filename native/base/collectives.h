@@ -1,6 +1,6 @@
 /* The collectives that the library serves, by their names in settings and in MPI. */
-#ifndef HPCR_STATS_COLLECTIVES_H
-#define HPCR_STATS_COLLECTIVES_H
+#ifndef HPCR_BASE_COLLECTIVES_H
+#define HPCR_BASE_COLLECTIVES_H
 
 #include <stdbool.h>
 
