@@ -23,10 +23,10 @@ static bool has_output(const hpcr_team *team, hpcr_collective collective, const 
 static hpcr_path run_chosen(hpcr_team *team, hpcr_collective collective, const hpcr_choice *choice,
                             hpcr_call *call) {
   hpcr_path path = choice->path;
-  if (path == HPCR_PATH_TREE) {
-    path = run_tree(team, collective, call);
-  } else if (team->hierarchy) {
+  if (team->hierarchy && path != HPCR_PATH_TREE) {
     path = hpcr_run_across(team->hierarchy, collective, path, call);
+  } else if (!team->node) {
+    path = run_tree(team, collective, call);
   } else if (hpcr_has_root(collective) && team->votes &&
              !hpcr_exchange_meet(&team->node->exchange, call->note)) {
     path = HPCR_PATH_PEER_DECLINED;

@@ -9,20 +9,19 @@
 
 #include "base/bits.h"
 
-#define HPCR_COUNTED_FUNCTIONS(X, suffix)                                        \
-  X(Bcast##suffix)                                                               \
-  X(Reduce##suffix)                                                              \
-  X(Allreduce##suffix) X(Gather##suffix) X(Scatter##suffix) X(Allgather##suffix) \
-      X(Allgatherv##suffix) X(Alltoall##suffix) X(Reduce_scatter_block##suffix)
+// clang-format off
+#define HPCR_COUNTED_FUNCTIONS(X, suffix) \
+  X(Bcast##suffix) X(Reduce##suffix) X(Allreduce##suffix) X(Gather##suffix) X(Scatter##suffix) \
+  X(Allgather##suffix) X(Allgatherv##suffix) X(Alltoall##suffix) X(Reduce_scatter_block##suffix)
 #ifdef HPCR_LARGE_COUNTS
 #define HPCR_LARGE_COUNT_FUNCTIONS(X) HPCR_COUNTED_FUNCTIONS(X, _c)
 #else
 #define HPCR_LARGE_COUNT_FUNCTIONS(X)
 #endif
 #define HPCR_INTERCEPTED(X) \
-  X(Init)                   \
-  X(Init_thread)            \
-  X(Finalize) X(Abort) X(Barrier) HPCR_COUNTED_FUNCTIONS(X, ) HPCR_LARGE_COUNT_FUNCTIONS(X)
+  X(Init) X(Init_thread) X(Finalize) X(Abort) X(Barrier) \
+  HPCR_COUNTED_FUNCTIONS(X, ) HPCR_LARGE_COUNT_FUNCTIONS(X)
+// clang-format on
 
 typedef struct {
 #define HPCR_FIELD(name) __typeof__(&PMPI_##name) name;

@@ -11,6 +11,7 @@ import { addConfig } from './config.ts';
 import { addDoctor } from './doctor.ts';
 import { addEnv } from './env.ts';
 import { acceptMpirunWords } from './mpirun-words.ts';
+import { print } from './output.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
 
@@ -21,7 +22,10 @@ function createProgram(): Command {
     )
     .version(VERSION)
     .enablePositionalOptions()
-    .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()) })
+    .configureOutput({
+      writeOut: print,
+      outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()),
+    })
     .exitOverride();
   for (const add of [addRun, addBuild, addBench, addStats, addConfig, addDoctor, addEnv])
     add(program);

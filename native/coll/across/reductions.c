@@ -51,8 +51,8 @@ static void lanes_plan(hpcr_trip *trip) {
   const size_t narrowest = hpcr_min(32 * HPCR_KIB, hierarchy->segment_bytes);
   const size_t most_lanes =
       HPCR_KIB * HPCR_KIB * HPCR_KIB / hierarchy->segment_bytes; /* for int offsets */
-  const size_t lanes = hpcr_min(hpcr_min((size_t)hierarchy->topology.nodes.smallest, most_lanes),
-                                hpcr_max(trip->call->bytes / narrowest, 1));
+  const size_t nodes_allow = hpcr_min((size_t)hierarchy->topology.nodes.smallest, most_lanes);
+  const size_t lanes = hpcr_max(hpcr_min(nodes_allow, trip->call->bytes / narrowest), 1);
   trip->room_bytes =
       hpcr_min(hpcr_align_up(hpcr_divide_up(trip->call->bytes, lanes), HPCR_CACHE_LINE),
                hierarchy->segment_bytes);

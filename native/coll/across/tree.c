@@ -79,7 +79,7 @@ void hpcr_run_tree(MPI_Comm comm, size_t segment_bytes, hpcr_collective collecti
   PMPI_Comm_size(comm, &walk.size);
   PMPI_Type_get_extent(call->type, &unused, &walk.extent);
   const bool scatters = collective == HPCR_REDUCE_SCATTER_BLOCK;
-  const size_t block = call->bytes / call->element_bytes;
+  const size_t block = hpcr_max(call->bytes / call->element_bytes, 1);
   const size_t total = block * (scatters ? (size_t)walk.size : 1);
   /* Not by the extent, which ranks need not share. */
   const size_t segment = hpcr_min(hpcr_max(segment_bytes / call->element_bytes, 1), total);
