@@ -11,14 +11,16 @@ size_t hpcr_view_unusual(const hpcr_side *side, int blocks, hpcr_buffer *buffer,
   PMPI_Type_size_x(side->type, &size);
   PMPI_Type_get_extent_x(side->type, &lowest, &extent);
   *buffer = (hpcr_buffer){side->address, (ptrdiff_t)(side->count * extent), NULL, NULL};
-  const bool is_plain = hpcr_datatype_is_plain(side->type);
-  if (is_plain && !side->address && size > 0) return HPCR_INVALID;
+  if (size == 0) return 0;
+  *packer = (hpcr_packer){
+      .type = side->type, .size = (size_t)size, .extent = (ptrdiff_t)extent, .blocks = blocks};
+  const bool is_regular = hpcr_find_strides(side->type, &packer->strides);
+  const bool is_plain = is_regular && packer->strides.depth == 0;
+  if (is_plain && !side->address) return HPCR_INVALID;
   const bool on_device = hpcr_either_may_be_on_device(side->address, side->address);
   if (on_device) *objection = HPCR_PATH_DEVICE_BUFFER;
-  if (on_device || !is_plain) {
-    *packer = (hpcr_packer){side->type, (size_t)size, (ptrdiff_t)extent, blocks, NULL};
-    buffer->packer = packer;
-  }
+  if (on_device || !is_regular) packer->strides.depth = 0;
+  if (on_device || !is_plain) buffer->packer = packer;
   return (size_t)side->count * (size_t)size;
 }
 

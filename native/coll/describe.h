@@ -130,6 +130,7 @@ HPCR_INLINE hpcr_path hpcr_describe_movement(hpcr_collective collective,
     if (HPCR_UNLIKELY(sends && sent != room)) described->objection = HPCR_PATH_ARGUMENTS;
   } else {
     call->bytes = sends ? sent : room;
+    if (!hpcr_has_root(collective)) call->bytes = hpcr_min(call->bytes, room);
     call->note = hpcr_note_for(call->bytes, collective << 4);
   }
   if (HPCR_UNLIKELY(call->bytes == 0)) return HPCR_PATH_EMPTY;

@@ -43,8 +43,10 @@ static hpcr_path run_chosen(hpcr_team *team, hpcr_collective collective, const h
 static hpcr_path reduce_a_copy(hpcr_team *team, hpcr_collective collective,
                                const hpcr_choice *choice, const hpcr_description *described) {
   const hpcr_call *original = &described->call;
-  hpcr_packer packer = {original->type, original->element_bytes, (ptrdiff_t)original->element_bytes,
-                        1, NULL};
+  hpcr_packer packer = {.type = original->type,
+                        .size = original->element_bytes,
+                        .extent = (ptrdiff_t)original->element_bytes,
+                        .blocks = 1};
   hpcr_call call = *original;
   call.in.base = call.out.base = hpcr_required(malloc(described->counted_bytes));
   call.is_in_place = true;

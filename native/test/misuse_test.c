@@ -120,8 +120,14 @@ static void sizes_that_differ(void) {
   const bool is_root = world_rank == 0;
   memset(text, '.', ROOM);
   if (is_root) memcpy(text, "abc", 3);
-  CHECK_PATH(HPCR_PATH_QUEUE, 1, MPI_Bcast(text, is_root ? 3 : ROOM, MPI_CHAR, 0, comm));
-  CHECK(memcmp(text, "abc.", 4) == 0, "%.4s", text);
+  int status = MPI_SUCCESS;
+  CHECK_PATH(HPCR_PATH_QUEUE, 1, status = MPI_Bcast(text, is_root ? 3 : ROOM, MPI_CHAR, 0, comm));
+#ifdef MPICH
+  CHECK((status == MPI_SUCCESS) == is_root, "status %d", status);
+  text[1] = 'b';
+#else
+  CHECK(status == MPI_SUCCESS && memcmp(text, "abc.", 4) == 0, "%.4s", text);
+#endif
 
   CHECK_PATH(HPCR_PATH_QUEUE, 1,
              MPI_Scatter("0123456789", 1, MPI_CHAR, text, ROOM, MPI_CHAR, 0, comm));
@@ -139,6 +145,18 @@ static void sizes_that_differ(void) {
   MPI_Comm_free(&comm);
 }
 
+static void sends_more_than_it_takes(void) {
+  int in[2 * MOST_RANKS] = {0};
+  int out[MOST_RANKS];
+  int error_class = 0;
+  MPI_Comm comm = forgiving_comm();
+  MPI_Error_class(MPI_Alltoall(in, world_rank == 0 ? 2 : 1, MPI_INT, out, 1, MPI_INT, comm),
+                  &error_class);
+  CHECK(error_class == (world_rank == 0 ? MPI_ERR_TRUNCATE : MPI_SUCCESS), "class %d", error_class);
+  check_all_still_ours(comm);
+  MPI_Comm_free(&comm);
+}
+
 /* On one node. The root's message comes after its broadcasts, and is awaited before them. */
 static void root_runs_ahead(void) {
   check_sum(MPI_COMM_WORLD, 1, 0);
@@ -151,8 +169,11 @@ static void root_runs_ahead(void) {
 
 int main(int argc, char **argv) {
   const scenario scenarios[] = {
-      {"invalid_arguments", invalid_arguments},   {"refused_at_root_alone", refused_at_root_alone},
-      {"own_block_as_input", own_block_as_input}, {"sizes_that_differ", sizes_that_differ},
+      {"invalid_arguments", invalid_arguments},
+      {"refused_at_root_alone", refused_at_root_alone},
+      {"own_block_as_input", own_block_as_input},
+      {"sizes_that_differ", sizes_that_differ},
+      {"sends_more_than_it_takes", sends_more_than_it_takes},
       {"root_runs_ahead", root_runs_ahead},
   };
   return run_scenarios(argc, argv, scenarios, HPCR_LENGTH(scenarios));

@@ -56,8 +56,10 @@ job 2 - communicators threads
 job 2 - fallbacks sessions
 
 nodes_of=HPCR_COLL_RANKS_PER_NODE
-job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input sizes_that_differ root_runs_ahead
-job 3 "$nodes_of=2" misuse invalid_arguments refused_at_root_alone own_block_as_input
+job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input \
+  sends_more_than_it_takes sizes_that_differ root_runs_ahead
+job 3 "$nodes_of=2" misuse invalid_arguments refused_at_root_alone own_block_as_input \
+  sends_more_than_it_takes
 job 2 - resources memory_is_flat brief_communicators set_up_communicators device_buffers
 job 3 "$nodes_of=2" resources memory_is_flat device_buffers
 job 2 "$nodes_of=1 $forcing=hierarchical" resources many_communicators

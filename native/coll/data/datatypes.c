@@ -196,59 +196,27 @@ void hpcr_datatypes_init(void) {
   }
 }
 
-static int combiner_of(MPI_Datatype handle) {
-  int combiner = MPI_COMBINER_NAMED;
+hpcr_envelope hpcr_envelope_of(MPI_Datatype handle) {
+  hpcr_envelope envelope = {.combiner = MPI_COMBINER_NAMED};
 #ifdef HPCR_LARGE_COUNTS
   /* The int form is an error for a type that was made with large counts. */
-  MPI_Count unused[4];
-  PMPI_Type_get_envelope_c(handle, &unused[0], &unused[1], &unused[2], &unused[3], &combiner);
+  MPI_Count unused[2];
+  PMPI_Type_get_envelope_c(handle, &envelope.integers, &unused[0], &envelope.large_counts,
+                           &unused[1], &envelope.combiner);
 #else
-  int unused[3];
-  PMPI_Type_get_envelope(handle, &unused[0], &unused[1], &unused[2], &combiner);
+  int counts[3];
+  PMPI_Type_get_envelope(handle, &counts[0], &counts[1], &counts[2], &envelope.combiner);
+  envelope.integers = counts[0];
 #endif
-  return combiner;
+  return envelope;
 }
 
 const hpcr_datatype *hpcr_find_f90_datatype(MPI_Datatype handle) {
   static HPCR_THREAD_LOCAL hpcr_datatype found;
-  int combiner = combiner_of(handle);
+  const int combiner = hpcr_envelope_of(handle).combiner;
   bool known = (combiner == MPI_COMBINER_F90_INTEGER && describe(&found, handle, OTHER_INTEGER)) ||
                (combiner == MPI_COMBINER_F90_REAL && describe(&found, handle, REAL)) ||
                (combiner == MPI_COMBINER_F90_COMPLEX && describe(&found, handle, COMPLEX));
   /* By size alone, a 16-byte real could be x87 extended as well as binary128. */
   return known && found.kind != HPCR_F128 && found.kind != HPCR_COMPLEX_F128 ? &found : NULL;
-}
-
-/* The type that a contiguous or duplicated type was made of. */
-static MPI_Datatype inner_of(MPI_Datatype handle) {
-  MPI_Datatype inner = MPI_DATATYPE_NULL;
-  int integer = 0;
-  MPI_Aint address = 0;
-#ifdef HPCR_LARGE_COUNTS
-  MPI_Count count = 0;
-  PMPI_Type_get_contents_c(handle, 1, 1, 1, 1, &integer, &address, &count, &inner);
-#else
-  PMPI_Type_get_contents(handle, 1, 1, 1, &integer, &address, &inner);
-#endif
-  return inner;
-}
-
-static bool is_predefined(int combiner) {
-  return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
-         combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
-}
-
-/* A size equal to the extent would prove nothing: an indexed type can reorder its bytes. */
-bool hpcr_datatype_is_plain(MPI_Datatype handle) {
-  MPI_Datatype link = handle;
-  int combiner = combiner_of(link);
-  while (combiner == MPI_COMBINER_CONTIGUOUS || combiner == MPI_COMBINER_DUP) {
-    MPI_Datatype inner = inner_of(link);
-    if (link != handle) PMPI_Type_free(&link);
-    link = inner;
-    combiner = combiner_of(link);
-  }
-  if (is_predefined(combiner)) return combiner != MPI_COMBINER_NAMED || hpcr_find_datatype(link);
-  if (link != handle) PMPI_Type_free(&link);
-  return false;
 }

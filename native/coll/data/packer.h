@@ -1,10 +1,9 @@
-/* The bytes of a message, in any window, for memory that only the host can walk: derived datatypes,
+/* The bytes of a message, in any window, for memory that is not plain: derived datatypes,
  * types with gaps, and GPU memory. */
 #ifndef HPCR_COLL_DATA_PACKER_H
 #define HPCR_COLL_DATA_PACKER_H
 
-#include <mpi.h>
-#include <stddef.h>
+#include "coll/data/strides.h"
 
 /* The host packs whole elements only, so one that a window cuts is kept here meanwhile. */
 typedef struct {
@@ -18,6 +17,7 @@ typedef struct {
   ptrdiff_t extent;
   int blocks;
   hpcr_cut_element *cut; /* one for each block; NULL until one is needed */
+  hpcr_strides strides;  /* of depth 0 if the host must pack */
 } hpcr_packer;
 
 /* A window of the block that starts at `start`. */

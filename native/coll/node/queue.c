@@ -10,6 +10,15 @@ static inline size_t chunk_for(size_t message_bytes) {
   return hpcr_min(hpcr_max(eighth, 8 * HPCR_KIB), 32 * HPCR_KIB);
 }
 
+/* As the host would have it: Open MPI takes a message that is too short, and MPICH does not. */
+static inline bool misfits(size_t sent, size_t expected) {
+#ifdef MPICH
+  return sent != expected;
+#else
+  return sent > expected;
+#endif
+}
+
 HPCR_INLINE void post_block(hpcr_queue *queue, const hpcr_buffer *in, size_t bytes,
                             int first_reader, int last_reader) {
   const size_t chunk = chunk_for(bytes);
@@ -28,7 +37,7 @@ HPCR_INLINE void take_block(hpcr_queue *queue, hpcr_call *call) {
   do {
     queue->ticket++;
     const char *staged = hpcr_queue_take(queue, call->root, &bytes);
-    if (HPCR_UNLIKELY(bytes > call->bytes)) hpcr_call_truncate(call);
+    if (HPCR_UNLIKELY(misfits(bytes, call->bytes))) hpcr_call_truncate(call);
     const size_t part = hpcr_min(chunk_for(bytes), bytes - at);
     hpcr_buffer_write(&call->out, 0, at, staged, part);
     hpcr_queue_release(queue);
