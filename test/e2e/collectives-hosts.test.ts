@@ -12,6 +12,12 @@ const HIERARCHICAL = COLLECTIVES.map((name) => `coll.${name}.algorithm=hierarchi
 const BLOCKS = '--hosts node1:2,node2:2';
 const ROUND_ROBIN = `${BLOCKS} --placement cyclic`;
 const MESSAGE_BYTES = 16 * 2 ** 20;
+const AROUND_MPICH_FAULTS = {
+  // 4.0 often hangs in MPI_Finalize over TCP, so its ranks use the one kernel.
+  UCX_TLS: 'all',
+  // Its own reduce loses the input of a rank 0 that is alone on its host.
+  MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE: '0',
+};
 
 const obstacle = await obstacleTo();
 const work = new Workspace('wire.c');
@@ -54,10 +60,9 @@ describe.skipIf(obstacle)(`collectives across hosts${obstacle}`, () => {
       ],
     ])('agree with the MPI on %s', async (_, seed, placement, settings) => {
       const flags = settings.map((setting) => `--set ${setting}`).join(' ');
-      // MPICH 4.0 often hangs in MPI_Finalize over TCP, so its ranks use the one kernel.
       const result = await run(
         `${placement} ${flags} ${differential} ${seed} 12`,
-        mpi === 'mpich' ? { UCX_TLS: 'all' } : {},
+        mpi === 'mpich' ? AROUND_MPICH_FAULTS : {},
       );
       expect(result.exitCode, result.stderr).toBe(0);
       expect(result.stdout).toMatch(/^12 cases agree:.* hierarchical \d+/);

@@ -84,6 +84,7 @@ void audit_call(call *it) {
   EXPECT(__builtin_popcountll(taken) == 1, "counted on %d paths", __builtin_popcountll(taken));
   const hpcr_path path = (hpcr_path)__builtin_ctzll(taken);
   EXPECT(taken & allowed_paths(it), "took the path %s", hpcr_path_name(path));
+  note_add(&it->story, "; took %s", hpcr_path_name(path));
   it->was_served = hpcr_path_is_ours(path);
   if (path == HPCR_PATH_NEW_COMMUNICATOR) it->ranks->calls_before_set_up--;
 

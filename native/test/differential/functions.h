@@ -6,13 +6,13 @@
 
 #include "stats/counters.h"
 
-#define WITH_COUNTS(X, form)                                                \
-  X(Bcast##form)                                                            \
-  X(Reduce##form)                                                           \
-  X(Allreduce##form)                                                        \
-  X(Gather##form)                                                           \
-  X(Scatter##form) X(Allgather##form) X(Allgatherv##form) X(Alltoall##form) \
-      X(Reduce_scatter_block##form)
+#define WITH_COUNTS(X, form) \
+  X(Bcast##form)             \
+  X(Reduce##form)            \
+  X(Allreduce##form)         \
+  X(Gather##form)            \
+  X(Scatter##form)           \
+  X(Allgather##form) X(Allgatherv##form) X(Alltoall##form) X(Reduce_scatter_block##form)
 #if MPI_VERSION >= 4
 #define FUNCTIONS(X) X(Barrier) WITH_COUNTS(X, ) WITH_COUNTS(X, _c)
 #else
