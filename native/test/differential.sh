@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154 # run.sh reads this file, and has set build and mpiexec
 # The settings under which differential_test runs. To soak: make test SEED=7 CASES=2000
-seed=${SEED:-0} cases=${CASES:-24}
+seed=${SEED:-0} cases=${CASES:-12}
 
 # differential RANKS LABEL SETTINGS [RULES]
 differential() {

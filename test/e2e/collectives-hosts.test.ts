@@ -61,11 +61,11 @@ describe.skipIf(obstacle)(`collectives across hosts${obstacle}`, () => {
     ])('agree with the MPI on %s', async (_, seed, placement, settings) => {
       const flags = settings.map((setting) => `--set ${setting}`).join(' ');
       const result = await run(
-        `${placement} ${flags} ${differential} ${seed} 12`,
+        `${placement} ${flags} ${differential} ${seed} 10`,
         mpi === 'mpich' ? AROUND_MPICH_FAULTS : {},
       );
       expect(result.exitCode, result.stderr).toBe(0);
-      expect(result.stdout).toMatch(/^12 cases agree:.* hierarchical \d+/);
+      expect(result.stdout).toMatch(/^\d+ cases agree:.* hierarchical \d+/);
       const { calls } = await work.stats();
       expect(calls.filter(({ accelerated }) => accelerated > 0)).toHaveLength(COLLECTIVES.length);
       expect(await cluster.leftovers()).toEqual([]);

@@ -111,25 +111,26 @@ static bool can_single_copy(void) {
                           0) == 1;
 }
 
-void audit_launch(void) {
+bool audit_is_complete(note *lacking) {
   failure_enter_step("after the last case", NULL);
   host.Allreduce(MPI_IN_PLACE, &seen, sizeof seen, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
-  const bool spans_nodes = seen.at[HPCR_BARRIER][HPCR_LEVEL_COMM];
+  *lacking = (note){""};
   for (const wish *it = wishes; it < wishes + wish_count; it++) {
     if (it->algorithm == HPCR_PATH_SINGLE_COPY && !can_single_copy()) continue;
     const path_set steps = it->level == HPCR_LEVEL_NODE ? seen.in_node_steps : 0;
-    EXPECT((seen.at[it->collective][it->level] | steps) & ONLY(it->algorithm),
-           "%s never took the path %s", hpcr_collective_name(it->collective),
-           hpcr_path_name(it->algorithm));
+    if (!((seen.at[it->collective][it->level] | steps) & ONLY(it->algorithm)))
+      note_add(lacking, " %s by %s;", hpcr_collective_name(it->collective),
+               hpcr_path_name(it->algorithm));
   }
   int size = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &size);
+  const hpcr_level level = group_world_spans_nodes() ? HPCR_LEVEL_COMM : HPCR_LEVEL_NODE;
   for (hpcr_collective collective = 0; size > 1 && collective < HPCR_COLLECTIVE_COUNT;
        collective++) {
-    const hpcr_level level = spans_nodes ? HPCR_LEVEL_COMM : HPCR_LEVEL_NODE;
-    EXPECT(seen.at[collective][level] & (algorithms_at(level) | PATH(TREE)), "%s was never served",
-           hpcr_collective_name(collective));
+    if (!(seen.at[collective][level] & (algorithms_at(level) | PATH(TREE))))
+      note_add(lacking, " %s by any algorithm;", hpcr_collective_name(collective));
   }
+  return !*lacking->text;
 }
 
 void audit_print(void) {

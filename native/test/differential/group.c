@@ -26,6 +26,12 @@ void group_find_nodes(void) {
   host.Allgather(&first, 1, MPI_INT, node_of, 1, MPI_INT, MPI_COMM_WORLD);
 }
 
+bool group_world_spans_nodes(void) {
+  int rank = 0;
+  while (rank < world_size && node_of[rank] == 0) rank++;
+  return rank < world_size;
+}
+
 static int place_in_node(void) {
   int place = 0;
   for (int rank = 0; rank < world_rank; rank++) place += node_of[rank] == node_of[world_rank];

@@ -21,6 +21,7 @@ typedef struct {
 void group_find_nodes(void);
 group group_roll(dice *all);
 
+bool group_world_spans_nodes(void);
 void group_free(group *ranks);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * A case is a communicator and a burst of calls with nothing between them that synchronises. The
  * host then gets the same calls. A case depends only on the seed, its number, the number of ranks
- * and the settings. Without FIRST, the cases must be enough for every setting to have its turn. */
+ * and the settings. Without FIRST, further cases run until every setting has had its turn. */
 #include <sys/prctl.h>
 
 #include "test/check.h"
@@ -10,6 +10,8 @@
 #include "test/differential/host_faults.h"
 #include "test/differential/traffic.h"
 #include "test/differential/wishes.h"
+
+enum { MOST_EXTRA_CASES = 100 };
 
 static int world_rank;
 
@@ -96,11 +98,15 @@ int main(int argc, char **argv) {
   group_find_nodes();
   reductions_create();
 
-  for (unsigned long number = first; number < first + cases; number++) run_case(seed, number);
-  if (argc == 3) audit_launch();
+  unsigned long done = 0;
+  for (; done < cases; done++) run_case(seed, first + done);
+  for (note lacking; argc == 3 && !audit_is_complete(&lacking); done++) {
+    EXPECT(done < cases + MOST_EXTRA_CASES, "never ran:%s", lacking.text);
+    run_case(seed, done);
+  }
   host.Barrier(MPI_COMM_WORLD);
   if (world_rank == 0) {
-    printf("%lu cases agree:", cases);
+    printf("%lu cases agree:", done);
     audit_print();
     printf("\n");
   }

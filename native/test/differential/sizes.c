@@ -14,7 +14,7 @@ static int roll_bytes(dice *all, bool is_small) {
   const int small_edges[] = {8, 48, 56, 64, 4096};
   const int large_edges[] = {32 << 10,  64 << 10,        128 << 10,
                              256 << 10, segment_bytes(), 2 * segment_bytes()};
-  if (is_small || one_in(all, 2))
+  if (is_small || !one_in(all, 3))
     return one_in(all, 3) ? roll(all, (size_t)8 << roll(all, 11)) : PICK(all, small_edges);
   return one_in(all, 3) ? roll(all, MOST_BYTES >> roll(all, 7)) : PICK(all, large_edges);
 }
