@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { assert, beforeAll, describe, expect, test } from 'vitest';
 import { Cluster, obstacleTo } from './cluster.ts';
 import { MPIS, outputMatching, ROOT, Workspace } from './workspace.ts';
 
@@ -64,7 +64,7 @@ describe.skipIf(obstacle)(`collectives across hosts${obstacle}`, () => {
         `${placement} ${flags} ${differential} ${seed} 10`,
         mpi === 'mpich' ? AROUND_MPICH_FAULTS : {},
       );
-      expect(result.exitCode, result.stderr).toBe(0);
+      assert.equal(result.exitCode, 0, result.stderr);
       expect(result.stdout).toMatch(/^\d+ cases agree:.* hierarchical \d+/);
       const { calls } = await work.stats();
       expect(calls.filter(({ accelerated }) => accelerated > 0)).toHaveLength(COLLECTIVES.length);
