@@ -106,10 +106,11 @@ static void roll_reduction(const draft *plan, int count) {
                  count * blocks);
 }
 
+/* No double complex: Open MPI 5.0 packs it wrongly at strides that are no multiple of its size. */
 static MPI_Datatype roll_atom(dice *all, note *story) {
-  const MPI_Datatype atoms[] = {
-      MPI_BYTE, MPI_CHAR,      MPI_SHORT,     MPI_INT, MPI_FLOAT, MPI_DOUBLE, MPI_C_DOUBLE_COMPLEX,
-      MPI_2INT, MPI_SHORT_INT, MPI_DOUBLE_INT};
+  const MPI_Datatype atoms[] = {MPI_BYTE,      MPI_CHAR,      MPI_SHORT,           MPI_INT,
+                                MPI_FLOAT,     MPI_DOUBLE,    MPI_C_FLOAT_COMPLEX, MPI_2INT,
+                                MPI_SHORT_INT, MPI_DOUBLE_INT};
   MPI_Datatype atom = PICK(all, atoms);
   char name[MPI_MAX_OBJECT_NAME];
   int length = 0;

@@ -3,7 +3,7 @@
 #define HPCR_TEST_DIFFERENTIAL_FAILURE_H
 
 typedef struct {
-  char text[512];
+  char text[1024];
 } note;
 
 __attribute__((format(printf, 2, 3))) void note_add(note *to, const char *format, ...);

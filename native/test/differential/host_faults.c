@@ -18,6 +18,8 @@ void host_avoid_faulty_algorithms(void) {
   setenv("OMPI_MCA_coll_tuned_use_dynamic_rules", "1", 0);
   setenv("OMPI_MCA_coll_tuned_allgatherv_algorithm", "ring", 0);
   setenv("MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM", "brucks", 0);
+  /* Open MPI 5.0's HAN gathers in the wrong order on a shuffled communicator. */
+  setenv("OMPI_MCA_coll_han_priority", "0", 0);
 }
 
 /* MPICH 4.0 reads from the address MPI_IN_PLACE in a reduce to another root than 0. */
