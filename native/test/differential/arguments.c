@@ -146,7 +146,9 @@ void call_roll(call *it, chance *luck, bool is_small) {
   note_add(&it->story, ", %zu bytes%s%s", it->block_bytes, it->in_place ? ", in place" : "",
            it->large_counts ? ", _c" : "");
 
-  const draft plan = {it, luck, atom, reduces || one_in(&luck->all, 3)};
+  const bool all_named = reduces || one_in(&luck->all, 3) ||
+                         (host_fails_on_derived_types(it) && audit_allows_host(it));
+  const draft plan = {it, luck, atom, all_named};
   (reduces ? roll_reduction : roll_move)(&plan, atoms);
   if (it->in_place) (collective == HPCR_SCATTER ? &it->receive : &it->send)->buffer = MPI_IN_PLACE;
   operand_before_ours(&it->send);

@@ -125,7 +125,7 @@ void call_host_and_compare(call *it) {
 
   failure_enter_step("against the host", &it->story);
   if (it->collective == HPCR_REDUCE_SCATTER_BLOCK && it->in_place) excuse_spent_input(it);
-  if (it->was_served || !host_may_garble(it)) operand_expect_as_host(&it->receive, "receive");
+  operand_expect_as_host(&it->receive, "receive");
 }
 
 void call_free(call *it) {

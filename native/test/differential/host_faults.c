@@ -30,15 +30,14 @@ bool host_fails_in_place(const call *it) {
 /* Open MPI sizes its temporary buffers wrongly for them. */
 bool host_fails_on_negative_extents(void) { return !is_mpich; }
 
-/* Open MPI 4.1 garbles some long messages of derived types, and not the same way twice. */
-bool host_may_garble(const call *it) {
-  return !is_mpich && !is_reduction(it->collective) &&
-         it->block_bytes * (size_t)it->ranks->size > 4096;
+/* On long messages of types with gaps, Open MPI 4.1 garbles bytes or hangs. */
+bool host_fails_on_derived_types(const call *it) {
+  return !is_mpich && it->block_bytes * (size_t)it->ranks->size > 4096;
 }
 
-/* MPICH 4.0 reports a truncation where UCX cuts a message within a pair. */
+/* Pairs have gaps too, and MPICH 4.0 reports a truncation where UCX cuts a message within one. */
 int host_most_atoms(MPI_Datatype atom) {
-  return is_mpich && (atom == MPI_SHORT_INT || atom == MPI_DOUBLE_INT) ? 64 : INT_MAX;
+  return atom == MPI_SHORT_INT || atom == MPI_DOUBLE_INT ? 64 : INT_MAX;
 }
 
 #ifdef MPICH

@@ -9,7 +9,7 @@ void host_avoid_faulty_algorithms(void);
 
 bool host_fails_in_place(const call *it);
 bool host_fails_on_negative_extents(void);
-bool host_may_garble(const call *it);
+bool host_fails_on_derived_types(const call *it);
 int host_most_atoms(MPI_Datatype atom);
 
 #endif
