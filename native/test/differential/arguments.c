@@ -106,10 +106,11 @@ static void roll_reduction(const draft *plan, int count) {
                  count * blocks);
 }
 
+/* No double complex: Open MPI 5.0 packs it wrongly at strides that are no multiple of its size. */
 static MPI_Datatype roll_atom(dice *all, note *story) {
-  const MPI_Datatype atoms[] = {
-      MPI_BYTE, MPI_CHAR,      MPI_SHORT,     MPI_INT, MPI_FLOAT, MPI_DOUBLE, MPI_C_DOUBLE_COMPLEX,
-      MPI_2INT, MPI_SHORT_INT, MPI_DOUBLE_INT};
+  const MPI_Datatype atoms[] = {MPI_BYTE,      MPI_CHAR,      MPI_SHORT,           MPI_INT,
+                                MPI_FLOAT,     MPI_DOUBLE,    MPI_C_FLOAT_COMPLEX, MPI_2INT,
+                                MPI_SHORT_INT, MPI_DOUBLE_INT};
   MPI_Datatype atom = PICK(all, atoms);
   char name[MPI_MAX_OBJECT_NAME];
   int length = 0;
@@ -145,7 +146,9 @@ void call_roll(call *it, chance *luck, bool is_small) {
   note_add(&it->story, ", %zu bytes%s%s", it->block_bytes, it->in_place ? ", in place" : "",
            it->large_counts ? ", _c" : "");
 
-  const draft plan = {it, luck, atom, reduces || one_in(&luck->all, 3)};
+  const bool all_named = reduces || one_in(&luck->all, 3) ||
+                         (host_fails_on_derived_types(it) && audit_allows_host(it));
+  const draft plan = {it, luck, atom, all_named};
   (reduces ? roll_reduction : roll_move)(&plan, atoms);
   if (it->in_place) (collective == HPCR_SCATTER ? &it->receive : &it->send)->buffer = MPI_IN_PLACE;
   operand_before_ours(&it->send);

@@ -18,6 +18,8 @@ void host_avoid_faulty_algorithms(void) {
   setenv("OMPI_MCA_coll_tuned_use_dynamic_rules", "1", 0);
   setenv("OMPI_MCA_coll_tuned_allgatherv_algorithm", "ring", 0);
   setenv("MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM", "brucks", 0);
+  /* Open MPI 5.0's HAN gathers in the wrong order on a shuffled communicator. */
+  setenv("OMPI_MCA_coll_han_priority", "0", 0);
 }
 
 /* MPICH 4.0 reads from the address MPI_IN_PLACE in a reduce to another root than 0. */
@@ -28,9 +30,14 @@ bool host_fails_in_place(const call *it) {
 /* Open MPI sizes its temporary buffers wrongly for them. */
 bool host_fails_on_negative_extents(void) { return !is_mpich; }
 
-/* MPICH 4.0 reports a truncation where UCX cuts a message within a pair. */
+/* On long messages of types with gaps, Open MPI 4.1 garbles bytes or hangs. */
+bool host_fails_on_derived_types(const call *it) {
+  return !is_mpich && it->block_bytes * (size_t)it->ranks->size > 4096;
+}
+
+/* Pairs have gaps too, and MPICH 4.0 reports a truncation where UCX cuts a message within one. */
 int host_most_atoms(MPI_Datatype atom) {
-  return is_mpich && (atom == MPI_SHORT_INT || atom == MPI_DOUBLE_INT) ? 64 : INT_MAX;
+  return atom == MPI_SHORT_INT || atom == MPI_DOUBLE_INT ? 64 : INT_MAX;
 }
 
 #ifdef MPICH
