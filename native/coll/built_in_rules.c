@@ -7,15 +7,14 @@
   { HPCR_##collective, HPCR_LEVEL_##level, HPCR_PATH_##path, __VA_ARGS__ }
 #define ANY .least_bytes = 0
 /* Where ranks share cores, a time says more about the scheduler than about the algorithm. */
-#define RACED_FROM(bytes) \
-  .single_copy = HPCR_IF_FASTER, .traits = HPCR_SPACIOUS, .least_bytes = bytes
+#define RACED_FROM(bytes) .transport = HPCR_FASTEST, .traits = HPCR_SPACIOUS, .least_bytes = bytes
 #define ONE_PER_NODE_TO_HOST(id, name, function) \
   RULE(COMM, id, ONE_PER_NODE, .traits = HPCR_ONE_PER_NODE),
 
 const hpcr_rule hpcr_built_in_rules[] = {
     RULE(NODE, BARRIER, TINY, ANY),
 
-    RULE(NODE, BCAST, QUEUE, RACED_FROM(256 * KIB)),
+    RULE(NODE, BCAST, QUEUE, RACED_FROM(64 * KIB)),
     RULE(NODE, BCAST, QUEUE, ANY),
     RULE(NODE, GATHER, QUEUE, RACED_FROM(64 * KIB)),
     RULE(NODE, GATHER, QUEUE, ANY),
@@ -23,17 +22,19 @@ const hpcr_rule hpcr_built_in_rules[] = {
     RULE(NODE, SCATTER, QUEUE, ANY),
 
     /* With `queue` the root reads every input, and with `whole` every rank does. */
+    RULE(NODE, REDUCE, QUEUE, RACED_FROM(64 * KIB), .most_ranks = 3),
     RULE(NODE, REDUCE, QUEUE, .most_ranks = 3),
     RULE(NODE, REDUCE, QUEUE, .most_summed = 32 * KIB),
     RULE(NODE, REDUCE, QUEUE, .traits = HPCR_CROWDED),
+    RULE(NODE, REDUCE, SLICES, RACED_FROM(64 * KIB)),
     RULE(NODE, REDUCE, SLICES, ANY),
 
     RULE(NODE, ALLREDUCE, TINY, ANY),
-    RULE(NODE, ALLREDUCE, WHOLE, RACED_FROM(256 * KIB), .most_ranks = 2),
+    RULE(NODE, ALLREDUCE, WHOLE, RACED_FROM(64 * KIB), .most_ranks = 2),
     RULE(NODE, ALLREDUCE, WHOLE, .most_ranks = 2),
     RULE(NODE, ALLREDUCE, WHOLE, .most_summed = 8 * KIB),
     RULE(NODE, ALLREDUCE, WHOLE, .traits = HPCR_CROWDED, .most_summed = 64 * KIB),
-    RULE(NODE, ALLREDUCE, SLICES, RACED_FROM(256 * KIB)),
+    RULE(NODE, ALLREDUCE, SLICES, RACED_FROM(64 * KIB)),
     RULE(NODE, ALLREDUCE, SLICES, ANY),
 
     RULE(NODE, ALLGATHER, TINY, ANY),
@@ -46,6 +47,7 @@ const hpcr_rule hpcr_built_in_rules[] = {
     RULE(NODE, ALLTOALL, SLICES, RACED_FROM(16 * KIB)),
     RULE(NODE, ALLTOALL, SLICES, ANY),
     RULE(NODE, REDUCE_SCATTER_BLOCK, TINY, ANY),
+    RULE(NODE, REDUCE_SCATTER_BLOCK, SLICES, RACED_FROM(64 * KIB)),
     RULE(NODE, REDUCE_SCATTER_BLOCK, SLICES, ANY),
 
     HPCR_COLLECTIVES(ONE_PER_NODE_TO_HOST) RULE(COMM, BARRIER, HIERARCHICAL, ANY),
@@ -68,7 +70,6 @@ const hpcr_rule hpcr_built_in_rules[] = {
     /* A single segment has nothing to overlap with, and hosts tune their blocking functions best.
      */
     RULE(LEADERS, BCAST, NONBLOCKING, .least_bytes = 256 * KIB + 1),
-    RULE(LEADERS, REDUCE, NONBLOCKING, .least_bytes = 256 * KIB + 1),
     RULE(LEADERS, ALLREDUCE, NONBLOCKING, .least_bytes = 256 * KIB + 1),
 };
 

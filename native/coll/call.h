@@ -12,6 +12,7 @@ typedef struct {
   int root;
   uint16_t note;     /* equal on ranks that make the same call; 0 declines it */
   bool is_in_place;  /* this rank's own block is where it belongs already */
+  bool is_streamed;  /* staging passes the caches by */
   bool is_truncated; /* a message was too long for `out`, which is the program's error */
 
   hpcr_reduce_fn reduce; /* NULL if only the host can apply the op */

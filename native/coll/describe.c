@@ -1,27 +1,25 @@
 #include "coll/describe.h"
 
+#include "coll/data/layout_cache.h"
+
 size_t hpcr_view_unusual(const hpcr_side *side, int blocks, hpcr_buffer *buffer,
                          hpcr_packer *packer, hpcr_path *objection) {
-  if (side->count < 0 || side->address == MPI_IN_PLACE || !hpcr_host_accepts_side(side))
-    return HPCR_INVALID;
+  if (side->count < 0 || side->address == MPI_IN_PLACE) return HPCR_INVALID;
+  const hpcr_layout *layout = side->address ? hpcr_recent_layout(side->type) : NULL;
+  if (!layout && !hpcr_host_accepts_side(side)) return HPCR_INVALID;
   if (side->count == 0) return 0;
-  MPI_Count size = 0;
-  MPI_Count lowest = 0;
-  MPI_Count extent = 0;
-  PMPI_Type_size_x(side->type, &size);
-  PMPI_Type_get_extent_x(side->type, &lowest, &extent);
-  *buffer = (hpcr_buffer){side->address, (ptrdiff_t)(side->count * extent), NULL, NULL};
-  if (size == 0) return 0;
-  *packer = (hpcr_packer){
-      .type = side->type, .size = (size_t)size, .extent = (ptrdiff_t)extent, .blocks = blocks};
-  const bool is_regular = hpcr_find_strides(side->type, &packer->strides);
-  const bool is_plain = is_regular && packer->strides.depth == 0;
+  if (!layout) layout = hpcr_layout_of(side->type);
+  const bool is_plain = hpcr_layout_is_plain(layout);
   if (is_plain && !side->address) return HPCR_INVALID;
   const bool on_device = hpcr_either_may_be_on_device(side->address, side->address);
   if (on_device) *objection = HPCR_PATH_DEVICE_BUFFER;
-  if (on_device || !is_regular) packer->strides.depth = 0;
-  if (on_device || !is_plain) buffer->packer = packer;
-  return (size_t)side->count * (size_t)size;
+  *packer =
+      (hpcr_packer){side->type, layout->size, layout->extent,
+                    blocks,     NULL,         layout->run_count > 0 && !on_device ? layout : NULL};
+  *buffer = (hpcr_buffer){.base = side->address,
+                          .stride = (ptrdiff_t)side->count * layout->extent,
+                          .packer = is_plain && !on_device ? NULL : packer};
+  return (size_t)side->count * layout->size;
 }
 
 /* The output has been viewed as blocks of one element, whose size is in `call->bytes`. */

@@ -16,22 +16,21 @@ static hpcr_rule *given;
 static size_t given_count;
 
 #define BIT(id) (1U << HPCR_PATH_##id)
-/* Within a node, the last staged one is what stands in for single copy. */
+
 static const unsigned algorithms[HPCR_COLLECTIVE_COUNT] = {
     [HPCR_BARRIER] = BIT(TINY),
-    [HPCR_BCAST] = BIT(QUEUE) | BIT(SINGLE_COPY),
-    [HPCR_REDUCE] = BIT(QUEUE) | BIT(SLICES) | BIT(TREE),
-    [HPCR_ALLREDUCE] =
-        BIT(TINY) | BIT(WHOLE) | BIT(SLICES) | BIT(SINGLE_COPY) | BIT(LANES) | BIT(TREE),
-    [HPCR_GATHER] = BIT(QUEUE) | BIT(SINGLE_COPY),
-    [HPCR_SCATTER] = BIT(QUEUE) | BIT(SINGLE_COPY),
-    [HPCR_ALLGATHER] = BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
-    [HPCR_ALLGATHERV] = BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
-    [HPCR_ALLTOALL] = BIT(TINY) | BIT(SLICES) | BIT(SINGLE_COPY),
-    [HPCR_REDUCE_SCATTER_BLOCK] = BIT(TINY) | BIT(SLICES) | BIT(TREE),
+    [HPCR_BCAST] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_REDUCE] = BIT(STREAMED) | BIT(QUEUE) | BIT(SLICES) | BIT(TREE),
+    [HPCR_ALLREDUCE] = BIT(STREAMED) | BIT(TINY) | BIT(WHOLE) | BIT(SLICES) | BIT(SINGLE_COPY) |
+                       BIT(LANES) | BIT(TREE),
+    [HPCR_GATHER] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_SCATTER] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
+    [HPCR_ALLGATHER] = BIT(STREAMED) | BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
+    [HPCR_ALLGATHERV] = BIT(STREAMED) | BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
+    [HPCR_ALLTOALL] = BIT(STREAMED) | BIT(TINY) | BIT(SLICES) | BIT(SINGLE_COPY),
+    [HPCR_REDUCE_SCATTER_BLOCK] = BIT(STREAMED) | BIT(TINY) | BIT(SLICES) | BIT(TREE),
 };
 static const unsigned OF_EVERY_COLLECTIVE = BIT(HIERARCHICAL) | BIT(NONBLOCKING);
-static const unsigned STAGED = BIT(WHOLE) | BIT(SLICES) | BIT(QUEUE);
 
 static hpcr_level level_of(hpcr_path algorithm) {
   if (algorithm == HPCR_PATH_NONBLOCKING) return HPCR_LEVEL_LEADERS;
@@ -46,10 +45,8 @@ static bool name_algorithm(hpcr_rule *rule, const char *name) {
   if (!(allowed >> path & 1)) return false;
   rule->level = level_of(path);
   rule->path = path;
-  if (path == HPCR_PATH_SINGLE_COPY) {
-    rule->single_copy = HPCR_ALWAYS;
-    rule->path = hpcr_log2_down(allowed & STAGED);
-  }
+  if (path == HPCR_PATH_STREAMED) rule->transport = HPCR_STREAMED;
+  if (path == HPCR_PATH_SINGLE_COPY) rule->transport = HPCR_SINGLE_COPY;
   return true;
 }
 
@@ -116,7 +113,16 @@ void hpcr_rules_unload(void) { free(given); }
 /* Only these reduce in the order of `tree`. */
 static bool keeps_order(const hpcr_rule *rule) {
   if (rule->level == HPCR_LEVEL_COMM) return rule->path == HPCR_PATH_TREE;
-  return hpcr_path_is_ours(rule->path) && rule->single_copy == HPCR_NEVER;
+  return hpcr_path_is_ours(rule->path) && rule->transport != HPCR_SINGLE_COPY;
+}
+
+/* A rule that names only a transport leaves the staging to the algorithm for large messages. */
+static hpcr_path path_of(const hpcr_rule *rule, int ranks) {
+  if (rule->path != HPCR_PATH_STREAMED && rule->path != HPCR_PATH_SINGLE_COPY) return rule->path;
+  const unsigned own = algorithms[rule->collective];
+  if (own & BIT(SLICES) && (ranks > 2 || !(own & (BIT(WHOLE) | BIT(QUEUE)))))
+    return HPCR_PATH_SLICES;
+  return own & BIT(WHOLE) ? HPCR_PATH_WHOLE : HPCR_PATH_QUEUE;
 }
 
 static size_t most_bytes_of(const hpcr_rule *rule, size_t ranks) {
@@ -140,16 +146,16 @@ hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int 
         (is_ordered && !keeps_order(rule)))
       continue;
     choices[count++] = (hpcr_choice){rule->least_bytes, most_bytes_of(rule, (size_t)ranks),
-                                     rule->path, rule->single_copy};
+                                     path_of(rule, ranks), rule->transport};
   }
   const hpcr_path otherwise =
       is_ordered && level == HPCR_LEVEL_COMM ? HPCR_PATH_TREE : HPCR_PATH_RULE;
-  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_NEVER};
+  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_CACHED};
   return hpcr_required(realloc(choices, count * sizeof *choices));
 }
 
 hpcr_choice *hpcr_only_choice(hpcr_path path) {
   hpcr_choice *choice = hpcr_required(malloc(sizeof *choice));
-  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_NEVER};
+  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_CACHED};
   return choice;
 }

@@ -8,29 +8,28 @@
 
 #include "base/collectives.h"
 #include "base/settings.h"
+#include "coll/node/race.h"
 #include "stats/paths.h"
 
 /* What a communicator or node is like, as bits. */
 typedef enum {
   HPCR_CROWDED = 1,      /* ranks share cores */
-  HPCR_SPACIOUS = 2,     /* they do not, and the call is no step of another */
+  HPCR_SPACIOUS = 2,     /* they do not */
   HPCR_ONE_PER_NODE = 4, /* no node has two ranks */
   HPCR_INTERLEAVED = 8   /* the nodes' ranks do not lie in blocks */
 } hpcr_trait;
 
-typedef enum { HPCR_NEVER, HPCR_IF_FASTER, HPCR_ALWAYS } hpcr_single_copy_use;
-
 typedef struct {
   hpcr_collective collective;
   hpcr_level level;
-  hpcr_path path;                   /* an algorithm, or the reason to leave the call to the host */
-  hpcr_single_copy_use single_copy; /* `path` is what runs without it */
-  /* All of these must hold. Limits are inclusive, and 0 in an upper one means none. */
+  hpcr_path path;           /* an algorithm, or the reason to leave the call to the host */
+  hpcr_transport transport; /* within a node; `path` is the staged algorithm behind it */
+  /* All of these must hold. 0 in an upper limit means none. */
   unsigned traits;
   int least_ranks;
   int most_ranks;
   size_t least_bytes;
-  size_t below_bytes; /* exclusive */
+  size_t below_bytes;
   size_t most_summed; /* of the bytes over all ranks */
 } hpcr_rule;
 
@@ -42,7 +41,7 @@ typedef struct {
   size_t least_bytes;
   size_t most_bytes;
   hpcr_path path;
-  hpcr_single_copy_use single_copy;
+  hpcr_transport transport;
 } hpcr_choice;
 
 typedef enum { HPCR_BY_RULES, HPCR_FORCED, HPCR_OFF } hpcr_mode;

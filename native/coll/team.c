@@ -3,29 +3,21 @@
 
 #include <stdlib.h>
 
+#include "host/handle_cache.h"
 #include "host/host.h"
-
-enum { CACHE_BITS = 3 };
-typedef struct {
-  MPI_Comm comm;
-  hpcr_team *team;
-  uint64_t epoch;
-} cached_team;
 
 hpcr_job_facts hpcr_job;
 hpcr_team hpcr_world_team;
 static int team_key = MPI_KEYVAL_INVALID;
 static bool is_finalizing;
-/* A freed handle can come back as another communicator, so each free empties all threads' caches.
- */
-static _Atomic uint64_t epoch = 1;
-static HPCR_THREAD_LOCAL cached_team cache[1 << CACHE_BITS];
+static _Atomic uint64_t frees;
+static HPCR_THREAD_LOCAL hpcr_handle_cache cache;
 
 static int end_team(MPI_Comm comm, int key, void *team, void *extra) {
   (void)comm;
   (void)key;
   (void)extra;
-  epoch++;
+  frees++;
   if (!is_finalizing) hpcr_team_tear_down(team);
   free(team);
   return MPI_SUCCESS;
@@ -61,15 +53,12 @@ static hpcr_team *new_team(MPI_Comm comm) {
 }
 
 hpcr_team *hpcr_find_other_team(MPI_Comm comm) {
-  const uint64_t now = atomic_load_explicit(&epoch, memory_order_relaxed);
-  cached_team *cached = &cache[hpcr_scatter((uintptr_t)comm, CACHE_BITS)];
-  if (HPCR_LIKELY(cached->comm == comm && cached->epoch == now)) return cached->team;
-
-  hpcr_team *team = NULL;
+  hpcr_team *team = hpcr_cached(&cache, (uintptr_t)comm, &frees);
+  if (HPCR_LIKELY(team)) return team;
   int found = 0;
   if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, team_key, &team, &found) != MPI_SUCCESS)
     return NULL;
   if (!found) team = new_team(comm);
-  *cached = (cached_team){comm, team, now};
+  hpcr_cache(&cache, (uintptr_t)comm, &frees, team);
   return team;
 }

@@ -13,3 +13,8 @@ void hpcr_queue_reclaim(hpcr_queue *queue, size_t end) {
   for (; hpcr_queue_is_blocked(queue, end); queue->oldest++)
     await_readers(queue, &queue->posted[queue->oldest % HPCR_QUEUE_SLOTS]);
 }
+
+void hpcr_queue_touch(const hpcr_queue *queue, int writer) {
+  const volatile char *room = hpcr_queue_room(queue, writer);
+  for (size_t at = 0; at < HPCR_QUEUE_BYTES; at += 4 * HPCR_KIB) (void)room[at];
+}

@@ -48,6 +48,9 @@ typedef struct {
   hpcr_posted posted[HPCR_QUEUE_SLOTS];
 } hpcr_queue;
 
+/* Has the kernel map a rank's room now, so that page faults do not spoil a timing. */
+void hpcr_queue_touch(const hpcr_queue *queue, int writer);
+
 /* Waits for the readers of old posts until the slot, and the room up to `end`, are free. */
 void hpcr_queue_reclaim(hpcr_queue *queue, size_t end);
 
@@ -93,6 +96,7 @@ HPCR_INLINE void hpcr_queue_post(hpcr_queue *queue, size_t message_bytes, const 
     note = HPCR_CHUNK_IS_OUTSIDE;
   }
   atomic_store_explicit(&slot->flag, queue->ticket << HPCR_NOTE_BITS | note, memory_order_release);
+
   if (queue->exchange->crowded) hpcr_wake_sleepers(queue->exchange);
 }
 

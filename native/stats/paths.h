@@ -11,6 +11,7 @@
   X(SLICES, "slices")             \
   X(SINGLE_COPY, "single_copy")   \
   X(QUEUE, "queue")               \
+  X(STREAMED, "streamed")         \
   X(HIERARCHICAL, "hierarchical") \
   X(LANES, "lanes")               \
   X(TREE, "tree")                 \

@@ -44,6 +44,7 @@ nodes() { printf 'HPCR_COLL_RANKS_PER_NODE=%s %s' "$1" "${2:+HPCR_COLL_SEGMENT_S
     differential "$ranks" 'single_copy, slices' \
       "$(force single_copy $copied; force slices reduce reduce_scatter_block)"
   done
+  for ranks in 2 3; do differential "$ranks" streamed "$(force streamed reduce $rooted $shared $sliced)"; done
   differential 3 'algorithms that alternate' "$(force tiny barrier $shared $sliced)" "$(
     rule node 1024,32768 single_copy $copied
     rule node 0,65536 slices reduce allreduce $sliced

@@ -33,12 +33,14 @@ static void check_reduce(const hpcr_kernels *table, hpcr_kind kind, hpcr_op op, 
   free(expected);
 }
 
-static void check_copy(const hpcr_kernels *table, size_t bytes) {
+static void check_copy(const char *name, hpcr_copy_fn copy, size_t bytes) {
+  const size_t margin = 1 + bytes % 67;
   char *from = allocate(bytes);
-  char *to = allocate(bytes + 3);
+  char *to = allocate(margin + bytes + 1);
   reference_fill(HPCR_U8, from, bytes, bytes);
-  table->copy(to + 3, from, bytes);
-  CHECK(memcmp(to + 3, from, bytes) == 0 && to[2] == 0, "%s, %zu bytes", table->name, bytes);
+  copy(to + margin, from, bytes);
+  CHECK(memcmp(to + margin, from, bytes) == 0 && !to[margin - 1] && !to[margin + bytes],
+        "%s, %zu bytes", name, bytes);
   free(from);
   free(to);
 }
@@ -71,7 +73,10 @@ static void check_table(const hpcr_kernels *table) {
       }
     }
   }
-  for (size_t bytes = 0; bytes < 600; bytes++) check_copy(table, bytes);
+  for (size_t bytes = 0; bytes < 600; bytes++) {
+    check_copy(table->name, table->copy, bytes);
+    check_copy(table->name, table->stream, bytes);
+  }
   check_nan_and_zero(table, HPCR_MAX);
   check_nan_and_zero(table, HPCR_MIN);
 }

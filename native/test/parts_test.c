@@ -58,23 +58,27 @@ static void quota_is_the_tightest_ancestors(void) {
   CHECK(quota_given(v1, HPCR_LENGTH(v1)) == 2, "v1");
 }
 
-static bool single_copy_wins(const uint64_t heats_ns[HPCR_RACE_HEATS]) {
+/* Three heats of three entrants in turn. */
+static hpcr_transport winner_of(const uint64_t *heats_ns) {
   hpcr_race race = {0};
   const size_t bytes = 1024 * HPCR_KIB;
   hpcr_race_class *size_class = hpcr_race_class_of(&race, bytes);
-  for (int heat = 0; heat < HPCR_RACE_HEATS; heat++) {
-    CHECK(hpcr_race_picks_single_copy(size_class) == (heat % 2 == 1), "heat %d", heat);
-    hpcr_race_record(size_class, bytes, heats_ns[heat]);
+  for (unsigned heat = 0; heat < 9; heat++) {
+    CHECK(!size_class->is_over && hpcr_race_pick(size_class, 3) == heat % 3, "heat %u", heat);
+    hpcr_race_record(size_class, 3, bytes, heats_ns[heat]);
   }
-  CHECK(hpcr_race_is_over(size_class), "the race goes on");
-  CHECK(hpcr_race_class_of(&race, SIZE_MAX)->heats == 0, "classes are not apart");
-  return hpcr_race_picks_single_copy(size_class);
+  CHECK(size_class->is_over && hpcr_race_class_of(&race, SIZE_MAX)->heats == 0,
+        "after the last heat");
+  return hpcr_race_pick(size_class, 3);
 }
 
 static void race_goes_by_best_times(void) {
-  CHECK(single_copy_wins((uint64_t[]){100, 900, 100, 50, 100, 900}), "a clear win");
-  CHECK(!single_copy_wins((uint64_t[]){100, 95, 100, 95, 100, 95}), "a narrow win");
-  CHECK(!single_copy_wins((uint64_t[]){900, 200, 100, 200, 900, 200}), "a disturbed rival");
+  CHECK(winner_of((uint64_t[]){100, 70, 900, 100, 70, 50, 100, 70, 900}) == HPCR_SINGLE_COPY,
+        "a clear win");
+  CHECK(winner_of((uint64_t[]){100, 70, 69, 100, 70, 69, 100, 70, 69}) == HPCR_STREAMED,
+        "a narrow win");
+  CHECK(winner_of((uint64_t[]){900, 200, 200, 100, 200, 200, 900, 200, 200}) == HPCR_CACHED,
+        "a disturbed rival");
 }
 
 /* As many ranks as a large machine has, dealt to nodes in turn or in blocks; the last node is

@@ -31,15 +31,15 @@ function byLevel(node: string[], moreAcrossNodes: string[] = []): Record<Level, 
 
 export const ALGORITHMS: Record<Collective, Record<Level, readonly string[]>> = {
   barrier: byLevel(['tiny']),
-  bcast: byLevel(['queue', 'single_copy']),
-  reduce: byLevel(['queue', 'slices'], ['tree']),
-  allreduce: byLevel(['tiny', 'whole', 'slices', 'single_copy'], ['lanes', 'tree']),
-  gather: byLevel(['queue', 'single_copy']),
-  scatter: byLevel(['queue', 'single_copy']),
-  allgather: byLevel(['tiny', 'whole', 'single_copy']),
-  allgatherv: byLevel(['tiny', 'whole', 'single_copy']),
-  alltoall: byLevel(['tiny', 'slices', 'single_copy']),
-  reduce_scatter_block: byLevel(['tiny', 'slices'], ['tree']),
+  bcast: byLevel(['queue', 'streamed', 'single_copy']),
+  reduce: byLevel(['queue', 'slices', 'streamed'], ['tree']),
+  allreduce: byLevel(['tiny', 'whole', 'slices', 'streamed', 'single_copy'], ['lanes', 'tree']),
+  gather: byLevel(['queue', 'streamed', 'single_copy']),
+  scatter: byLevel(['queue', 'streamed', 'single_copy']),
+  allgather: byLevel(['tiny', 'whole', 'streamed', 'single_copy']),
+  allgatherv: byLevel(['tiny', 'whole', 'streamed', 'single_copy']),
+  alltoall: byLevel(['tiny', 'slices', 'streamed', 'single_copy']),
+  reduce_scatter_block: byLevel(['tiny', 'slices', 'streamed'], ['tree']),
 };
 
 export function algorithmsOf(collective: Collective): string[] {

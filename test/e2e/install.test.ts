@@ -48,7 +48,7 @@ async function expectToWork(work: Workspace, bin: string) {
     reject: true,
   });
   expect(bench.stderr).toContain('building the native library');
-  expect(bench.stdout).toMatch(/8 B .* tiny\n[^]*16 MiB .* (whole|single_copy)\n/);
+  expect(bench.stdout).toMatch(/8 B .* tiny\n[^]*16 MiB .* (whole|streamed|single_copy)\n/);
   expect(await must(work, join(bin, 'hpcr'), 'stats')).toBe(bench.stdout);
 }
 

@@ -73,7 +73,8 @@ static bool may_choose_host(const hpcr_choice *choice) {
 }
 
 static void plan_steps(hpcr_hierarchy *hierarchy) {
-  const unsigned traits = hierarchy->node && hierarchy->node->exchange.crowded ? HPCR_CROWDED : 0;
+  const unsigned traits =
+      hierarchy->node && hierarchy->node->exchange.crowded ? HPCR_CROWDED : HPCR_SPACIOUS;
   bool needs_node_comm = false;
   for (hpcr_collective step = 0; step < HPCR_COLLECTIVE_COUNT; step++) {
     hierarchy->node_choices[step] =

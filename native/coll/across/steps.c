@@ -95,7 +95,8 @@ void hpcr_step_to_root(const hpcr_trip *trip, char *data, size_t bytes) {
 }
 
 static hpcr_buffer sliced(const char *data, const hpcr_uneven *slices) {
-  return (hpcr_buffer){(char *)data, (ptrdiff_t)slices->element_bytes, slices, NULL};
+  return (hpcr_buffer){
+      .base = (char *)data, .stride = (ptrdiff_t)slices->element_bytes, .uneven = slices};
 }
 
 static size_t largest_of(const hpcr_uneven *slices) {

@@ -23,10 +23,11 @@ typedef struct {
   ptrdiff_t stride;          /* between blocks, or between elements where blocks are uneven */
   const hpcr_uneven *uneven; /* may be NULL */
   hpcr_packer *packer;       /* NULL for plain memory */
+  bool outgrows_caches;      /* so writes pass them by */
 } hpcr_buffer;
 
 static inline hpcr_buffer hpcr_plain_buffer(const void *base, size_t block_bytes) {
-  return (hpcr_buffer){(char *)base, (ptrdiff_t)block_bytes, NULL, NULL};
+  return (hpcr_buffer){.base = (char *)base, .stride = (ptrdiff_t)block_bytes};
 }
 
 static inline MPI_Count hpcr_uneven_count(const hpcr_uneven *uneven, int block) {
@@ -86,6 +87,8 @@ HPCR_INLINE void hpcr_buffer_write(const hpcr_buffer *buffer, int block, size_t 
   char *start = hpcr_block_start(buffer, block);
   if (HPCR_UNLIKELY(buffer->packer)) {
     hpcr_unpack(buffer->packer, (hpcr_window){block, start, offset, bytes}, from);
+  } else if (buffer->outgrows_caches && bytes > 0) {
+    hpcr_kernel_table.stream(start + offset, from, bytes);
   } else if (bytes > 0) {
     hpcr_copy(start + offset, from, bytes);
   }

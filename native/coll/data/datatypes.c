@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "coll/data/contents.h"
 
 enum {
   ARITHMETIC_OPS = 1 << HPCR_SUM | 1 << HPCR_PROD,
@@ -194,21 +195,6 @@ void hpcr_datatypes_init(void) {
     PMPI_Comm_set_errhandler(comms[i], handlers[i]);
     PMPI_Errhandler_free(&handlers[i]);
   }
-}
-
-hpcr_envelope hpcr_envelope_of(MPI_Datatype handle) {
-  hpcr_envelope envelope = {.combiner = MPI_COMBINER_NAMED};
-#ifdef HPCR_LARGE_COUNTS
-  /* The int form is an error for a type that was made with large counts. */
-  MPI_Count unused[2];
-  PMPI_Type_get_envelope_c(handle, &envelope.integers, &unused[0], &envelope.large_counts,
-                           &unused[1], &envelope.combiner);
-#else
-  int counts[3];
-  PMPI_Type_get_envelope(handle, &counts[0], &counts[1], &counts[2], &envelope.combiner);
-  envelope.integers = counts[0];
-#endif
-  return envelope;
 }
 
 const hpcr_datatype *hpcr_find_f90_datatype(MPI_Datatype handle) {

@@ -24,21 +24,6 @@ void hpcr_datatypes_init(void);
 /* Types from MPI_Type_create_f90_*, which are predefined but have no name. The handle is valid. */
 const hpcr_datatype *hpcr_find_f90_datatype(MPI_Datatype handle);
 
-/* How a valid type was made. */
-typedef struct {
-  int combiner;
-  MPI_Count integers;
-  MPI_Count large_counts;
-} hpcr_envelope;
-
-hpcr_envelope hpcr_envelope_of(MPI_Datatype handle);
-
-static inline bool hpcr_is_predefined(const hpcr_envelope *envelope) {
-  const int combiner = envelope->combiner;
-  return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
-         combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
-}
-
 /* NULL for derived types, invalid handles, and named types with gaps or of an odd size. */
 static inline const hpcr_datatype *hpcr_find_datatype(MPI_Datatype handle) {
   for (size_t i = 0; i < hpcr_datatype_count; i++) {

@@ -72,8 +72,8 @@ static size_t move_cut_element(hpcr_packer *packer, hpcr_direction way, const hp
 }
 
 static void move(hpcr_packer *packer, hpcr_direction way, hpcr_window window, char *packed) {
-  if (packer->strides.depth > 0) {
-    hpcr_move_strided(&packer->strides, way, window.start, window.offset, packed, window.bytes);
+  if (packer->layout) {
+    hpcr_layout_copy(packer->layout, way, window.start, window.offset, packed, window.bytes);
     return;
   }
   while (window.bytes > 0 && packer->size > 0) {

@@ -3,7 +3,7 @@
 #ifndef HPCR_COLL_DATA_PACKER_H
 #define HPCR_COLL_DATA_PACKER_H
 
-#include "coll/data/strides.h"
+#include "coll/data/layout.h"
 
 /* The host packs whole elements only, so one that a window cuts is kept here meanwhile. */
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
   size_t size; /* of an element in the message; 0 makes a packer that drops what is written */
   ptrdiff_t extent;
   int blocks;
-  hpcr_cut_element *cut; /* one for each block; NULL until one is needed */
-  hpcr_strides strides;  /* of depth 0 if the host must pack */
+  hpcr_cut_element *cut;     /* one for each block; NULL until one is needed */
+  const hpcr_layout *layout; /* NULL if the host must pack */
 } hpcr_packer;
 
 /* A window of the block that starts at `start`. */

@@ -60,6 +60,7 @@ typedef void (*hpcr_copy_fn)(void *to, const void *from, size_t bytes);
 typedef struct {
   const char *name;
   hpcr_copy_fn copy;
+  hpcr_copy_fn stream; /* past the caches where the ISA can, and ordered before later stores */
   hpcr_reduce_fn reduce[HPCR_KIND_COUNT][HPCR_OP_COUNT];
 } hpcr_kernels;
 

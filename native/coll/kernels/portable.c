@@ -95,7 +95,7 @@ FLOATING_KERNELS(F128, hpcr_quad, complex_quad, as_it_is)
 static void copy(void *to, const void *from, size_t bytes) { memcpy(to, from, bytes); }
 
 void hpcr_kernels_portable(hpcr_kernels *table) {
-  *table = (hpcr_kernels){.name = "portable", .copy = copy};
+  *table = (hpcr_kernels){.name = "portable", .copy = copy, .stream = copy};
   SET_INTEGER_KERNELS(8);
   SET_INTEGER_KERNELS(16);
   SET_INTEGER_KERNELS(32);

@@ -77,8 +77,25 @@ static void copy(void *to, const void *from, size_t bytes) {
   if (at < bytes) STORE_BITS(to, bytes - VECTOR_BYTES, LOAD_BITS(from, bytes - VECTOR_BYTES));
 }
 
+/* Only whole lines are streamed, since part of one costs a read from memory. */
+static void stream(void *to, const void *from, size_t bytes) {
+  enum { LINE = 64 };
+  const size_t head = -(uintptr_t)to % LINE;
+  size_t at = head < bytes ? head : bytes;
+  copy(to, from, at);
+  for (; at + LINE <= bytes; at += LINE) {
+    const char *line = (const char *)from + at;
+    _mm256_stream_si256((void *)((char *)to + at), _mm256_loadu_si256((const void *)line));
+    _mm256_stream_si256((void *)((char *)to + at + LINE / 2),
+                        _mm256_loadu_si256((const void *)(line + LINE / 2)));
+  }
+  copy((char *)to + at, (const char *)from + at, bytes - at);
+  _mm_sfence();
+}
+
 static void set_common_kernels(hpcr_kernels *table) {
   table->copy = copy;
+  table->stream = stream;
   set_for_both_signs(table, HPCR_I8, HPCR_SUM, sum_8);
   set_for_both_signs(table, HPCR_I16, HPCR_SUM, sum_16);
   set_for_both_signs(table, HPCR_I32, HPCR_SUM, sum_32);

@@ -36,6 +36,20 @@ void hpcr_pass_queue(hpcr_node *node, int from, int to, char *data, size_t bytes
 hpcr_path hpcr_allreduce_single_copy(hpcr_node *node, const hpcr_call *call);
 hpcr_path hpcr_move_single_copy(hpcr_node *node, hpcr_collective collective, const hpcr_call *call);
 
+/* Copies input to where peers will read it. */
+HPCR_INLINE void hpcr_stage_bytes(const hpcr_call *call, char *to, const char *from, size_t bytes) {
+  (call->is_streamed ? hpcr_kernel_table.stream : hpcr_kernel_table.copy)(to, from, bytes);
+}
+
+HPCR_INLINE void hpcr_stage(const hpcr_call *call, int block, size_t offset, char *to,
+                            size_t bytes) {
+  if (call->is_streamed && !call->in.packer && bytes > 0) {
+    hpcr_kernel_table.stream(to, hpcr_block_start(&call->in, block) + offset, bytes);
+  } else {
+    hpcr_buffer_read(&call->in, block, offset, to, bytes);
+  }
+}
+
 /* Messages are cut at multiples of a cache line, which every element's size divides. */
 typedef struct {
   size_t offset;

@@ -19,14 +19,15 @@ static inline bool misfits(size_t sent, size_t expected) {
 #endif
 }
 
-HPCR_INLINE void post_block(hpcr_queue *queue, const hpcr_buffer *in, size_t bytes,
-                            int first_reader, int last_reader) {
+HPCR_INLINE void post_block(hpcr_queue *queue, const hpcr_call *call, int first_reader,
+                            int last_reader) {
+  const size_t bytes = call->bytes;
   const size_t chunk = chunk_for(bytes);
   for (size_t at = 0; at < bytes; at += chunk) {
     const size_t part = hpcr_min(chunk, bytes - at);
     queue->ticket++;
     char *staged = hpcr_queue_claim(queue, bytes, part, first_reader, last_reader);
-    hpcr_buffer_read(in, 0, at, staged, part);
+    hpcr_stage(call, 0, at, staged, part);
     hpcr_queue_post(queue, bytes, staged);
   }
 }
@@ -47,16 +48,17 @@ HPCR_INLINE void take_block(hpcr_queue *queue, hpcr_call *call) {
 
 void hpcr_bcast_queue(hpcr_node *node, hpcr_call *call) {
   if (node->exchange.rank == call->root) {
-    post_block(&node->queue, &call->in, call->bytes, 0, node->exchange.size - 1);
+    post_block(&node->queue, call, 0, node->exchange.size - 1);
   } else {
     take_block(&node->queue, call);
   }
 }
 
 void hpcr_pass_queue(hpcr_node *node, int from, int to, char *data, size_t bytes) {
-  hpcr_call call = {.out = hpcr_plain_buffer(data, bytes), .bytes = bytes, .root = from};
+  const hpcr_buffer buffer = hpcr_plain_buffer(data, bytes);
+  hpcr_call call = {.in = buffer, .out = buffer, .bytes = bytes, .root = from};
   if (node->exchange.rank == from) {
-    post_block(&node->queue, &call.out, bytes, to, to);
+    post_block(&node->queue, &call, to, to);
   } else if (node->exchange.rank == to) {
     take_block(&node->queue, &call);
   } else {
@@ -80,7 +82,7 @@ static void post_blocks(hpcr_node *node, const hpcr_call *call) {
                                     final_index + (final_index >= call->root));
     for (size_t done = 0; done < part;) {
       const size_t piece = hpcr_min(part - done, call->bytes - within);
-      hpcr_buffer_read(&call->in, index + (index >= call->root), within, staged + done, piece);
+      hpcr_stage(call, index + (index >= call->root), within, staged + done, piece);
       done += piece;
       within += piece;
       if (within == call->bytes) index++, within = 0;
@@ -139,7 +141,7 @@ HPCR_COLD static size_t settle_gathered_size(hpcr_call *call, size_t sent) {
 void hpcr_gather_queue(hpcr_node *node, hpcr_call *call) {
   hpcr_queue *queue = &node->queue;
   if (node->exchange.rank != call->root) {
-    post_block(queue, &call->in, call->bytes, call->root, call->root);
+    post_block(queue, call, call->root, call->root);
     return;
   }
   const size_t chunk = chunk_for(call->bytes);
@@ -161,7 +163,7 @@ void hpcr_gather_queue(hpcr_node *node, hpcr_call *call) {
 void hpcr_reduce_queue(hpcr_node *node, const hpcr_call *call) {
   hpcr_queue *queue = &node->queue;
   if (node->exchange.rank != call->root) {
-    post_block(queue, &call->in, call->bytes, call->root, call->root);
+    post_block(queue, call, call->root, call->root);
     return;
   }
   const size_t chunk = chunk_for(call->bytes);

@@ -1,5 +1,6 @@
-/* Whether single copy beats staging depends on the processor, the kernel and the page size, so the
- * first large calls of each size time both. All algorithms give the same bits, so this is safe. */
+/* How large messages best get from core to core depends on the processor, on which caches the ranks
+ * share, and on the kernel. So the first large calls of each size time every transport. All give
+ * the same bits, which makes this safe. */
 #ifndef HPCR_COLL_NODE_RACE_H
 #define HPCR_COLL_NODE_RACE_H
 
@@ -7,13 +8,21 @@
 
 #include "base/bits.h"
 
+typedef enum {
+  HPCR_CACHED,
+  HPCR_STREAMED, /* staged by stores that pass the caches by */
+  HPCR_SINGLE_COPY,
+  HPCR_FASTEST /* whichever wins the race */
+} hpcr_transport;
+
 /* One class for each factor of four from 16 KiB; the first and the last are open-ended. */
-enum { HPCR_RACE_FROM_LOG2 = 14, HPCR_RACE_CLASSES = 7, HPCR_RACE_HEATS = 6 };
+enum { HPCR_RACE_FROM_LOG2 = 14, HPCR_RACE_CLASSES = 7 };
 
 typedef struct {
   unsigned char heats;
-  bool single_copy_won;
-  float best_ns_per_byte[2]; /* staged, single copy */
+  bool is_over;
+  hpcr_transport winner;
+  float best_ns_per_byte[HPCR_FASTEST];
 } hpcr_race_class;
 
 typedef struct {
@@ -25,21 +34,25 @@ static inline hpcr_race_class *hpcr_race_class_of(hpcr_race *race, size_t bytes)
                                  HPCR_RACE_CLASSES - 1)];
 }
 
-static inline bool hpcr_race_is_over(const hpcr_race_class *size_class) {
-  return size_class->heats == HPCR_RACE_HEATS;
+/* The first `entrants` transports take turns. */
+static inline hpcr_transport hpcr_race_pick(const hpcr_race_class *size_class, unsigned entrants) {
+  return size_class->is_over ? size_class->winner : (hpcr_transport)(size_class->heats % entrants);
 }
 
-static inline bool hpcr_race_picks_single_copy(const hpcr_race_class *size_class) {
-  return hpcr_race_is_over(size_class) ? size_class->single_copy_won : size_class->heats % 2 == 1;
-}
-
-/* Single copy must win clearly: a few timings are noisy, and the verdict is final. */
-static inline void hpcr_race_record(hpcr_race_class *size_class, size_t bytes, uint64_t ns) {
+/* Each entrant has three heats, or two once they are long enough to even out their own noise. */
+static inline void hpcr_race_record(hpcr_race_class *size_class, unsigned entrants, size_t bytes,
+                                    uint64_t ns) {
   float *best = size_class->best_ns_per_byte;
   const float ns_per_byte = (float)ns / (float)bytes;
-  const unsigned heat = size_class->heats++;
-  if (heat < 2 || ns_per_byte < best[heat % 2]) best[heat % 2] = ns_per_byte;
-  size_class->single_copy_won = best[1] < 0.85F * best[0];
+  const hpcr_transport timed = hpcr_race_pick(size_class, entrants);
+  if (best[timed] == 0 || ns_per_byte < best[timed]) best[timed] = ns_per_byte;
+  size_class->is_over = ++size_class->heats >= entrants * (bytes < 4096 * HPCR_KIB ? 3 : 2);
+  size_class->winner = HPCR_CACHED;
+  /* A later one must win clearly, since the verdict is final. */
+  for (hpcr_transport rival = HPCR_STREAMED; rival < entrants; rival++) {
+    if (best[rival] > 0 && best[rival] < 0.95F * best[size_class->winner])
+      size_class->winner = rival;
+  }
 }
 
 #endif

@@ -3,15 +3,36 @@
 #include "base/clock.h"
 #include "shm/single_copy.h"
 
+/* Output of this size is gone from the caches before the program can read it. */
+static const size_t BEYOND_CACHES_BYTES = 8192 * HPCR_KIB;
+
 static hpcr_path run(hpcr_node *node, hpcr_collective collective, hpcr_path staged, hpcr_call *call,
-                     bool single_copy) {
-  if (single_copy && node->single_copy == HPCR_ALLOWED) {
+                     hpcr_transport transport) {
+  if (transport == HPCR_SINGLE_COPY && node->single_copy == HPCR_ALLOWED) {
     const hpcr_path path = collective == HPCR_ALLREDUCE
                                ? hpcr_allreduce_single_copy(node, call)
                                : hpcr_move_single_copy(node, collective, call);
     if (path != HPCR_PATH_OPEN) return path;
   }
-  return hpcr_run_staged(node, collective, staged, call) ? staged : HPCR_PATH_PEER_DECLINED;
+  call->is_streamed = transport == HPCR_STREAMED;
+  if (!hpcr_run_staged(node, collective, staged, call)) return HPCR_PATH_PEER_DECLINED;
+  return call->is_streamed ? HPCR_PATH_STREAMED : staged;
+}
+
+static unsigned entrants_for(const hpcr_node *node, hpcr_collective collective) {
+  const bool can_reduce = collective == HPCR_ALLREDUCE && !node->folds_as_tree;
+  const bool has_single_copy =
+      node->single_copy == HPCR_ALLOWED && (can_reduce || !hpcr_reduces(collective));
+  return has_single_copy ? HPCR_FASTEST : HPCR_SINGLE_COPY;
+}
+
+static void touch_queues(const hpcr_node *node, hpcr_collective collective, int root) {
+  const int rank = node->exchange.rank;
+  const bool is_from_root = collective == HPCR_BCAST || collective == HPCR_SCATTER;
+  for (int writer = 0; writer < node->exchange.size; writer++) {
+    if (is_from_root ? writer == root : writer == rank || rank == root)
+      hpcr_queue_touch(&node->queue, writer);
+  }
 }
 
 /* The meetings on both sides make the time the slowest rank's, without the ranks' different arrival
@@ -19,30 +40,35 @@ static hpcr_path run(hpcr_node *node, hpcr_collective collective, hpcr_path stag
 static hpcr_path run_heat(hpcr_node *node, hpcr_collective collective, hpcr_path staged,
                           hpcr_call *call, hpcr_race_class *size_class) {
   hpcr_exchange *exchange = &node->exchange;
-  const bool single_copy = hpcr_race_picks_single_copy(size_class);
+  const unsigned entrants = entrants_for(node, collective);
+  if (staged == HPCR_PATH_QUEUE) touch_queues(node, collective, call->root);
   if (!hpcr_exchange_all(exchange, !call->in.packer && !call->out.packer))
-    return run(node, collective, staged, call, false);
+    return run(node, collective, staged, call, HPCR_CACHED);
   const uint64_t begun = hpcr_now_ns();
-  const hpcr_path path = run(node, collective, staged, call, single_copy);
+  const hpcr_path path = run(node, collective, staged, call, hpcr_race_pick(size_class, entrants));
   hpcr_exchange_meet(exchange, 0);
   uint64_t ns = hpcr_now_ns() - begun;
   memcpy(hpcr_exchange_outbox(exchange), &ns, sizeof ns);
   hpcr_exchange_meet(exchange, 0);
   memcpy(&ns, hpcr_exchange_payload(exchange, 0), sizeof ns);
-  hpcr_race_record(size_class, call->bytes, ns);
+  hpcr_race_record(size_class, entrants, call->bytes, ns);
   return path;
 }
 
-hpcr_path hpcr_run_with_single_copy(hpcr_node *node, hpcr_collective collective,
-                                    const hpcr_choice *choice, hpcr_call *call) {
+hpcr_path hpcr_run_by_transport(hpcr_node *node, hpcr_collective collective,
+                                const hpcr_choice *choice, hpcr_call *call) {
   hpcr_race_class *size_class = hpcr_race_class_of(&node->races[collective], call->bytes);
-  const bool is_forced = choice->single_copy == HPCR_ALWAYS;
-  const bool is_heat = !is_forced && !hpcr_race_is_over(size_class);
-  if (node->single_copy == HPCR_UNPROBED || (is_heat && node->single_copy == HPCR_ALLOWED)) {
+  const bool gathers = collective != HPCR_BCAST && collective != HPCR_SCATTER && !call->out.uneven;
+  call->out.outgrows_caches =
+      call->bytes * (gathers ? (size_t)node->exchange.size : 1) >= BEYOND_CACHES_BYTES;
+  const bool is_raced = choice->transport == HPCR_FASTEST;
+  const bool is_heat = is_raced && !size_class->is_over;
+  if (is_heat || (choice->transport == HPCR_SINGLE_COPY && node->single_copy == HPCR_UNPROBED)) {
     if (!hpcr_exchange_meet(&node->exchange, call->note)) return HPCR_PATH_PEER_DECLINED;
     if (node->single_copy == HPCR_UNPROBED)
       node->single_copy = hpcr_single_copy_probe(&node->exchange) ? HPCR_ALLOWED : HPCR_DENIED;
     if (is_heat) return run_heat(node, collective, choice->path, call, size_class);
   }
-  return run(node, collective, choice->path, call, is_forced || size_class->single_copy_won);
+  return run(node, collective, choice->path, call,
+             is_raced ? size_class->winner : choice->transport);
 }

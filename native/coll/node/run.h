@@ -49,8 +49,8 @@ HPCR_INLINE bool hpcr_run_staged(hpcr_node *node, hpcr_collective collective, hp
   }
 }
 
-hpcr_path hpcr_run_with_single_copy(hpcr_node *node, hpcr_collective collective,
-                                    const hpcr_choice *choice, hpcr_call *call);
+hpcr_path hpcr_run_by_transport(hpcr_node *node, hpcr_collective collective,
+                                const hpcr_choice *choice, hpcr_call *call);
 
 /* Returns the algorithm that ran, or HPCR_PATH_PEER_DECLINED. */
 HPCR_INLINE hpcr_path hpcr_run_in_node(hpcr_node *node, hpcr_collective collective,
@@ -58,8 +58,8 @@ HPCR_INLINE hpcr_path hpcr_run_in_node(hpcr_node *node, hpcr_collective collecti
   const hpcr_path algorithm = choice->path;
   if (!hpcr_has_root(collective) && algorithm == HPCR_PATH_TINY)
     return hpcr_run_tiny(node, collective, call) ? algorithm : HPCR_PATH_PEER_DECLINED;
-  if (choice->single_copy != HPCR_NEVER)
-    return hpcr_run_with_single_copy(node, collective, choice, call);
+  if (choice->transport != HPCR_CACHED)
+    return hpcr_run_by_transport(node, collective, choice, call);
   return hpcr_run_staged(node, collective, algorithm, call) ? algorithm : HPCR_PATH_PEER_DECLINED;
 }
 

@@ -3,8 +3,8 @@
 static bool hand_out_blocks(hpcr_node *node, const hpcr_call *call, size_t at, size_t bytes) {
   hpcr_exchange *exchange = &node->exchange;
   HPCR_FOR_EACH_PEER(peer, exchange) {
-    hpcr_buffer_read(&call->in, peer, at, hpcr_cell(node, exchange->rank, peer),
-                     hpcr_block_part(&call->in, peer, at, bytes));
+    hpcr_stage(call, peer, at, hpcr_cell(node, exchange->rank, peer),
+               hpcr_block_part(&call->in, peer, at, bytes));
   }
   return hpcr_exchange_meet(exchange, call->note);
 }
@@ -70,7 +70,7 @@ bool hpcr_reduce_slices(hpcr_node *node, const hpcr_call *call, bool collects) {
     const char *in = call->in.base + at;
     HPCR_FOR_EACH_PEER(owner, exchange) {
       const hpcr_span slice = hpcr_slice_of(owner, width, bytes);
-      hpcr_kernel_table.copy(hpcr_cell(node, rank, owner), in + slice.offset, slice.bytes);
+      hpcr_stage_bytes(call, hpcr_cell(node, rank, owner), in + slice.offset, slice.bytes);
     }
     if (!hpcr_exchange_meet(exchange, call->note)) return false;
     const hpcr_span own = hpcr_slice_of(rank, width, bytes);

@@ -12,7 +12,7 @@ static inline char *trade_areas(hpcr_node *node) {
 
 static bool reduce_pair_at_once(hpcr_node *node, const hpcr_call *call) {
   const int rank = node->exchange.rank;
-  hpcr_kernel_table.copy(hpcr_whole_stage(node, rank), call->in.base, call->bytes);
+  hpcr_stage_bytes(call, hpcr_whole_stage(node, rank), call->in.base, call->bytes);
   if (!hpcr_exchange_meet(&node->exchange, call->note)) return false;
   hpcr_reduce_pair(call, rank, call->out.base, call->in.base, trade_areas(node), call->bytes);
   return true;
@@ -23,7 +23,7 @@ __attribute__((noinline)) static bool reduce_pair_in_chunks(hpcr_node *node,
   const int rank = node->exchange.rank;
   const size_t chunk = HPCR_WHOLE_AREA_BYTES;
   const char *in = call->in.base;
-  hpcr_kernel_table.copy(hpcr_whole_stage(node, rank), in, chunk);
+  hpcr_stage_bytes(call, hpcr_whole_stage(node, rank), in, chunk);
   for (size_t begin = 0; begin < call->bytes; begin += chunk) {
     if (!hpcr_exchange_meet(&node->exchange, call->note)) return false;
     char *theirs = trade_areas(node);
@@ -33,7 +33,7 @@ __attribute__((noinline)) static bool reduce_pair_in_chunks(hpcr_node *node,
                        hpcr_min(PIECE_BYTES, end - at));
       const size_t next = at + chunk;
       if (next < call->bytes)
-        hpcr_kernel_table.copy(theirs, in + next, hpcr_min(PIECE_BYTES, call->bytes - next));
+        hpcr_stage_bytes(call, theirs, in + next, hpcr_min(PIECE_BYTES, call->bytes - next));
     }
   }
   return true;
@@ -44,7 +44,7 @@ __attribute__((noinline)) static bool reduce_many(hpcr_node *node, const hpcr_ca
   const size_t chunk = hpcr_whole_chunk(node);
   for (size_t at = 0; at < call->bytes; at += chunk) {
     const size_t bytes = hpcr_min(chunk, call->bytes - at);
-    hpcr_kernel_table.copy(hpcr_whole_stage(node, exchange->rank), call->in.base + at, bytes);
+    hpcr_stage_bytes(call, hpcr_whole_stage(node, exchange->rank), call->in.base + at, bytes);
     if (!hpcr_exchange_meet(exchange, call->note)) return false;
     HPCR_FOR_EACH_PEER(peer, exchange) {
       node->operands[peer] = hpcr_whole_stage(node, peer);
@@ -71,8 +71,10 @@ bool hpcr_allgather_whole(hpcr_node *node, const hpcr_call *call) {
     const size_t bytes = hpcr_min(chunk, call->bytes - at);
     const size_t own = hpcr_block_part(&call->out, rank, at, bytes);
     char *staged = hpcr_whole_stage(node, rank);
-    hpcr_buffer_read(&call->in, 0, at, staged, own);
-    if (!call->is_in_place) hpcr_buffer_write(&call->out, rank, at, staged, own);
+    hpcr_stage(call, 0, at, staged, own);
+    /* Input that had to be packed is not packed again. */
+    if (!call->is_in_place && own > 0)
+      hpcr_buffer_write(&call->out, rank, at, call->in.packer ? staged : call->in.base + at, own);
     if (!hpcr_exchange_meet(exchange, call->note)) return false;
     HPCR_FOR_EACH_PEER(peer, exchange) __builtin_prefetch(hpcr_whole_stage(node, peer));
     HPCR_FOR_EACH_PEER(peer, exchange) {

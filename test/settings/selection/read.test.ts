@@ -44,7 +44,7 @@ test.each([
   ['alreduce node * * tiny', /Did you mean 'allreduce'/],
   ['bcast nodes * * queue', /Did you mean 'node'/],
   ['bcast node * * queu', /Did you mean 'queue'/],
-  ['bcast node * * slices', /Choose from: queue, single_copy, host/],
+  ['bcast node * * slices', /Choose from: queue, streamed, single_copy, host/],
   ['allreduce node * * lanes', /belongs to the level comm/],
   ['bcast node 2-16 * queue', /RANKS: '2-16' is not a range; write 8, 2:16/],
   ['bcast node :0 * queue', /RANKS: ':0' allows no rank; write \* for any/],
