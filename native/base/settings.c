@@ -28,7 +28,7 @@ static long within(const char *name, long least, long most, long otherwise) {
 hpcr_settings hpcr_settings_read(void) {
   const char *reproducible = getenv("HPCR_COLL_REPRODUCIBLE");
   const char *rules = getenv("HPCR_RULES");
-  const long segment = within("HPCR_COLL_SEGMENT_SIZE", 1L << 10, 1L << 26, 1L << 18);
+  const long segment = within("HPCR_COLL_SEGMENT_SIZE", 1L << 10, 1L << 26, 1L << 20);
   return (hpcr_settings){
       .priority = hpcr_env_integer("HPCR_COLL_PRIORITY", 50),
       .is_reproducible = reproducible && strcmp(reproducible, "true") == 0,

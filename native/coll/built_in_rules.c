@@ -58,19 +58,20 @@ const hpcr_rule hpcr_built_in_rules[] = {
     /* Leaders save these collectives messages but no bytes, so they pay for small blocks only. The
      * exception is the host's ring over interleaved ranks, which crosses the network at each hop.
      */
-    RULE(COMM, GATHER, HIERARCHICAL, .below_bytes = 4 * KIB + 1, .most_summed = 256 * KIB),
-    RULE(COMM, SCATTER, HIERARCHICAL, .below_bytes = 4 * KIB + 1, .most_summed = 256 * KIB),
+    RULE(COMM, GATHER, HIERARCHICAL, .below_bytes = 2 * KIB + 1, .most_summed = 256 * KIB),
+    RULE(COMM, SCATTER, HIERARCHICAL, .below_bytes = 2 * KIB + 1, .most_summed = 256 * KIB),
     RULE(COMM, ALLTOALL, HIERARCHICAL, .below_bytes = 1 * KIB + 1, .most_summed = 16 * KIB),
     RULE(COMM, ALLGATHER, HIERARCHICAL, .most_summed = 256 * KIB),
     RULE(COMM, ALLGATHER, HIERARCHICAL, .traits = HPCR_INTERLEAVED),
     RULE(COMM, ALLGATHERV, HIERARCHICAL, .most_summed = 256 * KIB),
-    RULE(COMM, REDUCE_SCATTER_BLOCK, HIERARCHICAL, .most_summed = 256 * KIB),
+    RULE(COMM, REDUCE_SCATTER_BLOCK, HIERARCHICAL, .most_summed = 64 * KIB),
     RULE(COMM, REDUCE_SCATTER_BLOCK, HIERARCHICAL, .traits = HPCR_INTERLEAVED),
 
     /* A single segment has nothing to overlap with, and hosts tune their blocking functions best.
-     */
-    RULE(LEADERS, BCAST, NONBLOCKING, .least_bytes = 256 * KIB + 1),
-    RULE(LEADERS, ALLREDUCE, NONBLOCKING, .least_bytes = 256 * KIB + 1),
+     * Open MPI's MPI_Ireduce is slower at any size. */
+    RULE(LEADERS, BCAST, NONBLOCKING, .least_bytes = 1024 * KIB + 1),
+    RULE(LEADERS, ALLREDUCE, EXCHANGE, ANY),
+    RULE(LEADERS, ALLREDUCE, NONBLOCKING, .least_bytes = 8192 * KIB),
 };
 
 const size_t hpcr_built_in_rule_count = HPCR_LENGTH(hpcr_built_in_rules);

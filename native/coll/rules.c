@@ -22,7 +22,7 @@ static const unsigned algorithms[HPCR_COLLECTIVE_COUNT] = {
     [HPCR_BCAST] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
     [HPCR_REDUCE] = BIT(STREAMED) | BIT(QUEUE) | BIT(SLICES) | BIT(TREE),
     [HPCR_ALLREDUCE] = BIT(STREAMED) | BIT(TINY) | BIT(WHOLE) | BIT(SLICES) | BIT(SINGLE_COPY) |
-                       BIT(LANES) | BIT(TREE),
+                       BIT(LANES) | BIT(TREE) | BIT(EXCHANGE),
     [HPCR_GATHER] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
     [HPCR_SCATTER] = BIT(STREAMED) | BIT(QUEUE) | BIT(SINGLE_COPY),
     [HPCR_ALLGATHER] = BIT(STREAMED) | BIT(TINY) | BIT(WHOLE) | BIT(SINGLE_COPY),
@@ -33,7 +33,7 @@ static const unsigned algorithms[HPCR_COLLECTIVE_COUNT] = {
 static const unsigned OF_EVERY_COLLECTIVE = BIT(HIERARCHICAL) | BIT(NONBLOCKING);
 
 static hpcr_level level_of(hpcr_path algorithm) {
-  if (algorithm == HPCR_PATH_NONBLOCKING) return HPCR_LEVEL_LEADERS;
+  if (algorithm >= HPCR_PATH_NONBLOCKING) return HPCR_LEVEL_LEADERS;
   return algorithm < HPCR_PATH_HIERARCHICAL ? HPCR_LEVEL_NODE : HPCR_LEVEL_COMM;
 }
 
@@ -143,7 +143,7 @@ hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int 
     const hpcr_rule *rule = i < given_count ? &given[i] : &hpcr_built_in_rules[i - given_count];
     if (rule->collective != collective || rule->level != level || (rule->traits & ~traits) ||
         ranks < rule->least_ranks || (rule->most_ranks && ranks > rule->most_ranks) ||
-        (is_ordered && !keeps_order(rule)))
+        (rule->path == HPCR_PATH_EXCHANGE && ranks != 2) || (is_ordered && !keeps_order(rule)))
       continue;
     choices[count++] = (hpcr_choice){rule->least_bytes, most_bytes_of(rule, (size_t)ranks),
                                      path_of(rule, ranks), rule->transport};

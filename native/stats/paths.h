@@ -15,7 +15,8 @@
   X(HIERARCHICAL, "hierarchical") \
   X(LANES, "lanes")               \
   X(TREE, "tree")                 \
-  X(NONBLOCKING, "nonblocking")
+  X(NONBLOCKING, "nonblocking")   \
+  X(EXCHANGE, "exchange")
 
 #define HPCR_FALLBACKS(X)                   \
   X(DISABLED, "disabled")                   \

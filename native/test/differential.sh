@@ -67,9 +67,9 @@ nodes() { printf 'HPCR_COLL_RANKS_PER_NODE=%s %s' "$1" "${2:+HPCR_COLL_SEGMENT_S
   differential 4 '2+2, single_copy' "$(nodes 2 65536)$hierarchical" \
     "$(rule node 0, single_copy $rooted; rule leaders 0,4096 host $every)"
   differential 4 '2+2, lanes' "$(nodes 2)$(force lanes allreduce)" \
-    "$(rule comm 0,65536 hierarchical $rooted $sliced; rule comm 65537, host bcast reduce)"
+    "$(rule comm 0,65536 hierarchical $rooted $sliced; rule comm 65537, host bcast reduce)$(rule leaders 0, exchange allreduce)"
   differential 7 '4+3, lanes' "$(nodes 4 4096)$(force lanes allreduce)" \
-    "$(rule leaders 0,4096 host allreduce)"
+    "$(rule leaders 0,4096 host allreduce; rule leaders 4097,70000 nonblocking allreduce)"
   differential 5 '2+2+1, tree' "$(nodes 2 4096)$(force tree reduce allreduce reduce_scatter_block)"
   differential 3 'reproducible' HPCR_COLL_REPRODUCIBLE=true
   differential 6 '4+2, reproducible' "$(nodes 4 16384)HPCR_COLL_REPRODUCIBLE=true"

@@ -29,7 +29,7 @@ static void memory_is_flat(void) {
   for (int round = 0; round < 2; round++) {
     for (size_t i = 0; i < HPCR_LENGTH(unlimited); i++)
       CHECK(hpcr_path_is_ours(
-                check_collective(unlimited[i], MPI_COMM_WORLD, 1 << (18 + 3 * round), 1)),
+                check_collective(unlimited[i], MPI_COMM_WORLD, (1 << 20) * (1 + 2 * round), 1)),
             "round %d", round);
     used[round] = heap_bytes() + mapped_bytes();
   }

@@ -54,6 +54,7 @@ done
 job 2 - fallbacks reentry
 job 2 - communicators threads
 job 2 - fallbacks sessions
+job 2 - layouts direct packed
 
 nodes_of=HPCR_COLL_RANKS_PER_NODE
 job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input \

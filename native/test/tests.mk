@@ -4,7 +4,7 @@
 has_simde := $(shell $(CC) $(CPPFLAGS) -E -include simde/x86/avx512.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 simde_object := $(if $(has_simde),$(BUILD)/objects/test/avx512_simde.o)
 mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test misuse_test \
-               reproducible_test resources_test)
+               reproducible_test resources_test layouts_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
                  $(BUILD)/differential_test
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)

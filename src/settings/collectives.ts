@@ -25,15 +25,23 @@ export const HOST = 'host';
 
 export const REDUCTIONS: readonly Collective[] = ['reduce', 'allreduce', 'reduce_scatter_block'];
 
-function byLevel(node: string[], moreAcrossNodes: string[] = []): Record<Level, string[]> {
-  return { node, comm: ['hierarchical', ...moreAcrossNodes], leaders: ['nonblocking'] };
+function byLevel(
+  node: string[],
+  comm: string[] = [],
+  leaders: string[] = [],
+): Record<Level, string[]> {
+  return { node, comm: ['hierarchical', ...comm], leaders: ['nonblocking', ...leaders] };
 }
 
 export const ALGORITHMS: Record<Collective, Record<Level, readonly string[]>> = {
   barrier: byLevel(['tiny']),
   bcast: byLevel(['queue', 'streamed', 'single_copy']),
   reduce: byLevel(['queue', 'slices', 'streamed'], ['tree']),
-  allreduce: byLevel(['tiny', 'whole', 'slices', 'streamed', 'single_copy'], ['lanes', 'tree']),
+  allreduce: byLevel(
+    ['tiny', 'whole', 'slices', 'streamed', 'single_copy'],
+    ['lanes', 'tree'],
+    ['exchange'],
+  ),
   gather: byLevel(['queue', 'streamed', 'single_copy']),
   scatter: byLevel(['queue', 'streamed', 'single_copy']),
   allgather: byLevel(['tiny', 'whole', 'streamed', 'single_copy']),

@@ -68,7 +68,7 @@ export const SETTINGS: readonly Setting[] = [
   },
   {
     key: 'coll.segment_size',
-    default: 256 * KIB,
+    default: KIB * KIB,
     ...size(KIB, 64 * KIB * KIB),
     help: "the most that a node's leader sends in one step",
     isNative: true,

@@ -31,7 +31,7 @@ test("variables set keys, and Open MPI's own are left to it", () => {
   expect(settingsAsEnvironment(settings)).toMatchObject({
     HPCR_COLL_PRIORITY: '50',
     HPCR_COLL_REPRODUCIBLE: 'false',
-    HPCR_COLL_SEGMENT_SIZE: '262144',
+    HPCR_COLL_SEGMENT_SIZE: '1048576',
     HPCR_COLL_ALLREDUCE_ALGORITHM: 'auto',
     HPCR_SIMD: 'portable',
   });

@@ -38,8 +38,8 @@ static void barrier_before(const hpcr_trip *trip, hpcr_round *round) {
 }
 
 static void barrier_between(const hpcr_trip *trip, hpcr_round *round) {
-  if (trip->is_nonblocking) {
-    PMPI_Ibarrier(trip->hierarchy->lane, &round->request);
+  if (trip->between == HPCR_PATH_NONBLOCKING) {
+    PMPI_Ibarrier(trip->hierarchy->lane, round->requests);
   } else {
     hpcr_host.Barrier(trip->hierarchy->lane);
   }

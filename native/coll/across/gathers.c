@@ -1,10 +1,6 @@
 /* Gather, allgather and allgatherv. */
 #include "coll/across/blocks.h"
 
-static int node_bytes(const hpcr_trip *trip, const hpcr_round *round) {
-  return trip->hierarchy->node_size * (int)round->bytes;
-}
-
 static void gather_before(const hpcr_trip *trip, hpcr_round *round) {
   hpcr_step_gather(trip, hpcr_window_to_read(&trip->call->in, round), round->sent, round->bytes);
   round->data = trip->is_root ? hpcr_windows_in(trip, &trip->call->out, round, round->received)
@@ -12,7 +8,7 @@ static void gather_before(const hpcr_trip *trip, hpcr_round *round) {
 }
 
 static void gather_between(const hpcr_trip *trip, hpcr_round *round) {
-  const int bytes = node_bytes(trip, round);
+  const int bytes = trip->hierarchy->node_size * (int)round->bytes;
   if (hpcr_count_by_node(trip, round, round->bytes)) {
     HPCR_ON_LANE(hpcr_host.Gather, PMPI_Igather, round->sent, bytes, MPI_BYTE, round->data, bytes,
                  MPI_BYTE, trip->root.node);
@@ -70,15 +66,22 @@ static void allgather_before(const hpcr_trip *trip, hpcr_round *round) {
   round->data = hpcr_windows_in(trip, &trip->call->out, round, round->received);
 }
 
+static bool counts_are_equal(const hpcr_trip *trip, const hpcr_round *round) {
+  int node = trip->hierarchy->topology.nodes.count - 1;
+  while (node > 0 && round->counts[node] == round->counts[0]) node--;
+  return node == 0;
+}
+
 static void allgather_between(const hpcr_trip *trip, hpcr_round *round) {
-  if (!trip->call->out.uneven && hpcr_count_by_node(trip, round, round->bytes)) {
-    const int bytes = node_bytes(trip, round);
-    HPCR_ON_LANE(hpcr_host.Allgather, PMPI_Iallgather, round->sent, bytes, MPI_BYTE, round->data,
-                 bytes, MPI_BYTE);
+  const int *counts = round->counts;
+  if (trip->call->out.uneven ? counts_are_equal(trip, round)
+                             : hpcr_count_by_node(trip, round, round->bytes)) {
+    HPCR_ON_LANE(hpcr_host.Allgather, PMPI_Iallgather, round->sent, counts[0], MPI_BYTE,
+                 round->data, counts[0], MPI_BYTE);
   } else {
     HPCR_ON_LANE(hpcr_host.Allgatherv, PMPI_Iallgatherv, round->sent,
-                 round->counts[trip->hierarchy->place.node], MPI_BYTE, round->data, round->counts,
-                 round->offsets, MPI_BYTE);
+                 counts[trip->hierarchy->place.node], MPI_BYTE, round->data, counts, round->offsets,
+                 MPI_BYTE);
   }
 }
 

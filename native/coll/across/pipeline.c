@@ -14,8 +14,7 @@ static hpcr_trip plan_trip(const hpcr_hierarchy *hierarchy, hpcr_collective coll
     trip.is_root = hierarchy->rank == call->root;
   }
   trip.leads = hierarchy->place.local == trip.leader;
-  trip.is_nonblocking = hpcr_choose(hierarchy->leader_choices[collective], call->bytes)->path ==
-                        HPCR_PATH_NONBLOCKING;
+  trip.between = hpcr_choose(hierarchy->leader_choices[collective], call->bytes)->path;
   return trip;
 }
 
@@ -36,7 +35,7 @@ static char *equip(const hpcr_trip *trip, hpcr_round *rounds, size_t count) {
                              .received = own + 2 * room,
                              .counts = counts,
                              .offsets = counts + entries,
-                             .request = MPI_REQUEST_NULL};
+                             .requests = {MPI_REQUEST_NULL, MPI_REQUEST_NULL}};
   }
   return scratch;
 }
@@ -48,12 +47,13 @@ static void begin(const hpcr_stages *stages, const hpcr_trip *trip, hpcr_round *
   stages->before(trip, round);
   if (!trip->leads) return;
   stages->between(trip, round);
-  hpcr_count_step(hpcr_live_counters->leader_steps,
-                  trip->is_nonblocking ? HPCR_PATH_NONBLOCKING : HPCR_PATH_RULE);
+  hpcr_count_step(hpcr_live_counters->leader_steps, trip->between);
 }
 
 static void finish(const hpcr_stages *stages, const hpcr_trip *trip, hpcr_round *round) {
-  if (round->request != MPI_REQUEST_NULL) PMPI_Wait(&round->request, MPI_STATUS_IGNORE);
+  for (size_t i = 0; i < HPCR_LENGTH(round->requests); i++) {
+    if (round->requests[i] != MPI_REQUEST_NULL) PMPI_Wait(&round->requests[i], MPI_STATUS_IGNORE);
+  }
   stages->after(trip, round);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
   int leader; /* within this node; the root's own lane if it has one */
   bool leads;
   bool is_root;
-  bool is_nonblocking;
+  hpcr_path between;   /* the algorithm between nodes */
   size_t window_bytes; /* these two are set by `plan` */
   size_t room_bytes;
 } hpcr_trip;
@@ -31,7 +31,7 @@ typedef struct {
   int *counts;
   int *offsets;
   char *data; /* for a stage to tell the next where the data is */
-  MPI_Request request;
+  MPI_Request requests[2];
 } hpcr_round;
 
 typedef struct {
@@ -52,9 +52,10 @@ void hpcr_run_pipeline(const hpcr_hierarchy *hierarchy, hpcr_collective collecti
 void hpcr_plan_windows(hpcr_trip *trip, size_t blocks);
 
 /* Within `between`: calls one of the two functions on the lane. */
-#define HPCR_ON_LANE(blocking, nonblocking, ...)                                           \
-  (trip->is_nonblocking ? nonblocking(__VA_ARGS__, trip->hierarchy->lane, &round->request) \
-                        : blocking(__VA_ARGS__, trip->hierarchy->lane))
+#define HPCR_ON_LANE(blocking, nonblocking, ...)                          \
+  (trip->between == HPCR_PATH_NONBLOCKING                                 \
+       ? nonblocking(__VA_ARGS__, trip->hierarchy->lane, round->requests) \
+       : blocking(__VA_ARGS__, trip->hierarchy->lane))
 
 /* The round's window of block 0 as plain memory: the program's own, or else the round's `own`. */
 char *hpcr_window_to_read(const hpcr_buffer *buffer, const hpcr_round *round);

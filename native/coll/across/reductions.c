@@ -30,13 +30,36 @@ static void reduce_after(const hpcr_trip *trip, hpcr_round *round) {
 
 const hpcr_stages hpcr_reduce_stages = {plan, reduce_in_node, reduce_between, reduce_after};
 
+/* Two nodes swap their inputs: one crossing of the network, and the fewest bytes. */
+static void begin_allreduce(const hpcr_trip *trip, hpcr_round *round, hpcr_span part) {
+  const hpcr_call *call = trip->call;
+  const int other = !trip->hierarchy->place.node;
+  if (part.bytes == 0) return;
+  if (trip->between == HPCR_PATH_EXCHANGE) {
+    PMPI_Irecv(round->received, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
+               &round->requests[0]);
+    PMPI_Isend(round->data, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
+               &round->requests[1]);
+  } else {
+    HPCR_ON_LANE(hpcr_host.Allreduce, PMPI_Iallreduce, round->data,
+                 call->out.base + round->offset + part.offset, elements_in(trip, part.bytes),
+                 call->type, call->op);
+  }
+}
+
+static void finish_allreduce(const hpcr_trip *trip, const hpcr_round *round, hpcr_span part) {
+  if (!trip->leads || trip->between != HPCR_PATH_EXCHANGE) return;
+  hpcr_reduce_pair(trip->call, trip->hierarchy->place.node,
+                   trip->call->out.base + round->offset + part.offset, round->data, round->received,
+                   part.bytes);
+}
+
 static void allreduce_between(const hpcr_trip *trip, hpcr_round *round) {
-  HPCR_ON_LANE(hpcr_host.Allreduce, PMPI_Iallreduce, round->data,
-               trip->call->out.base + round->offset, elements_in(trip, round->bytes),
-               trip->call->type, trip->call->op);
+  begin_allreduce(trip, round, (hpcr_span){0, round->bytes});
 }
 
 static void allreduce_after(const hpcr_trip *trip, hpcr_round *round) {
+  finish_allreduce(trip, round, (hpcr_span){0, round->bytes});
   hpcr_step_bcast(trip, trip->leader, trip->call->out.base + round->offset, round->bytes);
 }
 
@@ -74,17 +97,18 @@ static void lanes_before(const hpcr_trip *trip, hpcr_round *round) {
   hpcr_step_reduce_slices(trip, &slices, trip->call->in.base + round->offset, round->sent);
 }
 
+static hpcr_span own_slice(const hpcr_trip *trip, const hpcr_round *round) {
+  return hpcr_slice_of(trip->hierarchy->place.local, slice_width(trip), round->bytes);
+}
+
 static void lanes_between(const hpcr_trip *trip, hpcr_round *round) {
-  const hpcr_span slice =
-      hpcr_slice_of(trip->hierarchy->place.local, slice_width(trip), round->bytes);
-  if (slice.bytes == 0) return;
-  HPCR_ON_LANE(hpcr_host.Allreduce, PMPI_Iallreduce, round->sent,
-               trip->call->out.base + round->offset + slice.offset, elements_in(trip, slice.bytes),
-               trip->call->type, trip->call->op);
+  round->data = round->sent;
+  begin_allreduce(trip, round, own_slice(trip, round));
 }
 
 static void lanes_after(const hpcr_trip *trip, hpcr_round *round) {
   const hpcr_uneven slices = slices_of(trip, round);
+  finish_allreduce(trip, round, own_slice(trip, round));
   hpcr_step_share_slices(trip, &slices, trip->call->out.base + round->offset);
 }
 

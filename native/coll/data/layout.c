@@ -70,6 +70,26 @@ static bool repeat_as_made(hpcr_layout *layout, const hpcr_contents *given) {
   }
 }
 
+/* Hosts have readings of their own, such as Open MPI's of a stride of -1 byte, and theirs counts.
+ */
+static bool spans_as_host_says(const hpcr_layout *layout, MPI_Datatype type) {
+  ptrdiff_t lowest = PTRDIFF_MAX;
+  ptrdiff_t highest = PTRDIFF_MIN;
+  for (size_t i = 0; i < layout->run_count; i++) {
+    const ptrdiff_t end = layout->runs[i].offset + (ptrdiff_t)layout->runs[i].bytes;
+    if (layout->runs[i].offset < lowest) lowest = layout->runs[i].offset;
+    if (end > highest) highest = end;
+  }
+  for (int i = 0; i < layout->depth; i++) {
+    const ptrdiff_t reach = (ptrdiff_t)(layout->loops[i].count - 1) * layout->loops[i].stride;
+    *(reach < 0 ? &lowest : &highest) += reach;
+  }
+  MPI_Count first = 0;
+  MPI_Count span = 0;
+  PMPI_Type_get_true_extent_x(type, &first, &span);
+  return lowest == first && highest == first + span;
+}
+
 // NOLINTBEGIN(misc-no-recursion): MOST_NESTING and HPCR_MOST_LOOPS bound it
 static bool append_unrolled(hpcr_layout *layout, const hpcr_layout *part, int depth,
                             ptrdiff_t offset) {
@@ -149,7 +169,7 @@ static bool describe(hpcr_layout *layout, MPI_Datatype type, int nesting) {
                                       : describe_derived(layout, type, envelope, nesting + 1));
   layout->size = (size_t)size;
   layout->extent = (ptrdiff_t)extent;
-  return fits;
+  return fits && (size == 0 || spans_as_host_says(layout, type));
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -13,7 +13,8 @@ size_t wish_count;
 bool wishes_reproducible;
 
 hpcr_level level_of(hpcr_path algorithm) {
-  if (algorithm == HPCR_PATH_NONBLOCKING) return HPCR_LEVEL_LEADERS;
+  if (algorithm == HPCR_PATH_NONBLOCKING || algorithm == HPCR_PATH_EXCHANGE)
+    return HPCR_LEVEL_LEADERS;
   const bool spans_nodes = algorithm == HPCR_PATH_HIERARCHICAL || algorithm == HPCR_PATH_LANES ||
                            algorithm == HPCR_PATH_TREE;
   return spans_nodes ? HPCR_LEVEL_COMM : HPCR_LEVEL_NODE;
@@ -84,7 +85,8 @@ hpcr_path wished_for(hpcr_collective collective, hpcr_level level, int ranks, si
   for (const wish *it = wishes; it < wishes + wish_count; it++) {
     if (it->collective == collective && it->level == level && (size_t)ranks >= it->least_ranks &&
         (size_t)ranks <= it->most_ranks && bytes >= it->least_bytes && bytes <= it->most_bytes &&
-        (is_tiny || it->algorithm != HPCR_PATH_TINY))
+        (is_tiny || it->algorithm != HPCR_PATH_TINY) &&
+        (ranks == 2 || it->algorithm != HPCR_PATH_EXCHANGE))
       return it->algorithm;
   }
   return HPCR_PATH_OPEN;
