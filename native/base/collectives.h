@@ -32,6 +32,10 @@ static inline bool hpcr_reduces(hpcr_collective collective) {
          collective == HPCR_REDUCE_SCATTER_BLOCK;
 }
 
+static inline bool hpcr_is_from_root(hpcr_collective collective) {
+  return collective == HPCR_BCAST || collective == HPCR_SCATTER;
+}
+
 static inline bool hpcr_has_root(hpcr_collective collective) {
   return collective == HPCR_BCAST || collective == HPCR_REDUCE || collective == HPCR_GATHER ||
          collective == HPCR_SCATTER;

@@ -2,6 +2,7 @@
 #ifndef HPCR_COLL_CALL_H
 #define HPCR_COLL_CALL_H
 
+#include "base/collectives.h"
 #include "coll/data/buffer.h"
 
 typedef struct {
@@ -22,8 +23,17 @@ typedef struct {
 } hpcr_call;
 
 /* Never 0. Ranks that disagree on a call are in error, which the host reports better. */
-HPCR_INLINE uint16_t hpcr_note_for(size_t bytes, unsigned detail) {
-  return (uint16_t)(hpcr_scatter(bytes << 8 ^ detail, 15) + 1);
+HPCR_INLINE uint16_t hpcr_note_for(hpcr_collective collective, size_t bytes, hpcr_op op) {
+  return (uint16_t)(hpcr_scatter(bytes << 8 | collective << 4 | op, 15) + 1);
+}
+
+enum { HPCR_BARRIER_NOTE = UINT16_MAX };
+
+/* What a rank puts in, or what it gets from a root. */
+HPCR_INLINE size_t hpcr_own_bytes(hpcr_collective collective, const hpcr_call *call, int rank,
+                                  int size) {
+  return hpcr_block_part(&call->out, rank, 0, call->bytes) *
+         (hpcr_sends_to_each(collective) ? (size_t)size : 1);
 }
 
 static inline void hpcr_call_truncate(hpcr_call *call) {

@@ -4,6 +4,7 @@
 
 #include "coll/across/tree.h"
 #include "coll/data/nans.h"
+#include "coll/node/run.h"
 #include "host/host.h"
 #include "host/private_comm.h"
 
@@ -47,11 +48,11 @@ static hpcr_path reduce_a_copy(hpcr_team *team, hpcr_collective collective,
                         .size = original->element_bytes,
                         .extent = (ptrdiff_t)original->element_bytes,
                         .blocks = 1};
+  const size_t input_bytes = hpcr_own_bytes(collective, original, team->rank, team->size);
   hpcr_call call = *original;
-  call.in.base = call.out.base = hpcr_required(malloc(described->counted_bytes));
+  call.in.base = call.out.base = hpcr_required(malloc(input_bytes));
   call.is_in_place = true;
-  hpcr_pack(&packer, (hpcr_window){0, original->in.base, 0, described->counted_bytes},
-            call.in.base);
+  hpcr_pack(&packer, (hpcr_window){0, original->in.base, 0, input_bytes}, call.in.base);
   const hpcr_path path = run_chosen(team, collective, choice, &call);
   if (hpcr_path_is_ours(path) && has_output(team, collective, &call))
     hpcr_unpack(&packer, (hpcr_window){0, original->out.base, 0, call.bytes}, call.out.base);
@@ -76,8 +77,7 @@ static hpcr_path run_with_objection(hpcr_team *team, hpcr_collective collective,
              : described->objection;
 }
 
-hpcr_path hpcr_run_generally(hpcr_team *team, hpcr_collective collective,
-                             hpcr_description *described) {
+hpcr_path hpcr_run(hpcr_team *team, hpcr_collective collective, hpcr_description *described) {
   hpcr_call *call = &described->call;
   if (team->obstacle != HPCR_PATH_OPEN) {
     const hpcr_path obstacle = hpcr_team_warm_up(team, collective, call->bytes);

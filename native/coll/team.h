@@ -11,6 +11,7 @@ typedef struct {
   hpcr_path obstacle;
   int rank;
   int size;
+  unsigned usual;  /* bit `collective`: its common case needs no more than the node's algorithm */
   bool votes;      /* GPU memory is likely, so calls with a root open with a meeting too */
   hpcr_node *node; /* if its ranks share one */
   hpcr_hierarchy *hierarchy; /* if they span several */

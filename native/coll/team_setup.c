@@ -80,8 +80,12 @@ static void set_up(hpcr_team *team) {
   if (!team->hierarchy && is_any_on())
     team->node = hpcr_node_open(team->comm, hpcr_job.settings.oversubscribed, hpcr_is_reproducible);
   team->votes = team->node && team->node->has_gpu_runtime && !hpcr_is_reproducible;
-  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
+  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
     team->choices[collective] = choices_for(team, collective);
+    const bool is_special = (team->votes && hpcr_has_root(collective)) ||
+                            (hpcr_is_reproducible && hpcr_reduces(collective));
+    if (team->node && !is_special) team->usual |= 1U << collective;
+  }
   team->obstacle = HPCR_PATH_OPEN;
 }
 

@@ -1,5 +1,7 @@
 #include "mpi/serve.h"
 
+#include "coll/run.h"
+
 /* The side that describes this rank's own block, among those that the call did not ignore. */
 static hpcr_side own_side(hpcr_collective collective, const hpcr_arguments *arguments) {
   const bool is_across_root = hpcr_has_root(collective) && arguments->root == MPI_ROOT;
@@ -37,4 +39,34 @@ int hpcr_leave_to_host(hpcr_collective collective, const hpcr_arguments *argumen
   hpcr_tally_add(&hpcr_live_counters->calls[collective][reason],
                  status == MPI_SUCCESS ? counted_bytes(collective, arguments) : 0, ns);
   return status;
+}
+
+int hpcr_report_truncation(MPI_Comm comm) {
+  PMPI_Comm_call_errhandler(comm, MPI_ERR_TRUNCATE);
+  return MPI_ERR_TRUNCATE;
+}
+
+int hpcr_serve_generally(hpcr_collective collective, const hpcr_arguments *arguments,
+                         hpcr_team *team) {
+  if (!team) {
+    const hpcr_path obstacle = hpcr_obstacles[collective];
+    return hpcr_leave_to_host(collective, arguments,
+                              obstacle == HPCR_PATH_OPEN ? HPCR_PATH_ARGUMENTS : obstacle);
+  }
+  if (team->obstacle != HPCR_PATH_OPEN && team->obstacle != HPCR_PATH_NEW_COMMUNICATOR)
+    return hpcr_leave_to_host(collective, arguments, team->obstacle);
+  hpcr_description described;
+  hpcr_path path = hpcr_describe(collective, arguments, team, &described);
+  if (path != HPCR_PATH_OPEN) return hpcr_leave_to_host(collective, arguments, path);
+
+  const size_t bytes = hpcr_own_bytes(collective, &described.call, team->rank, team->size);
+  /* A wait inside the host is not known to be long, so calls that may have one are all timed. */
+  const hpcr_timer timer =
+      hpcr_timer_start(hpcr_max(bytes, described.call.bytes) >= HPCR_ALWAYS_TIMED_BYTES ||
+                       team->hierarchy || team->tree_comm != MPI_COMM_NULL);
+  path = hpcr_run(team, collective, &described);
+  hpcr_description_close(&described);
+  if (!hpcr_path_is_ours(path)) return hpcr_leave_to_host(collective, arguments, path);
+  hpcr_count_served(collective, path, bytes, timer);
+  return described.call.is_truncated ? hpcr_report_truncation(arguments->comm) : MPI_SUCCESS;
 }

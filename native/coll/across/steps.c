@@ -35,7 +35,7 @@ static void run(const hpcr_trip *trip, hpcr_collective step, hpcr_call *call) {
   const hpcr_choice *choice = hpcr_choose(hierarchy->node_choices[step], call->bytes);
   hpcr_path path = choice->path;
   if (hpcr_path_is_ours(path)) {
-    call->note = hpcr_note_for(call->bytes, step);
+    call->note = hpcr_note_for(step, call->bytes, 0);
     path = hpcr_run_in_node(hierarchy->node, step, choice, call);
   } else {
     run_on_host(hierarchy->node_comm, step, call);

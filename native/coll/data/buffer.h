@@ -30,9 +30,33 @@ static inline hpcr_buffer hpcr_plain_buffer(const void *base, size_t block_bytes
   return (hpcr_buffer){.base = (char *)base, .stride = (ptrdiff_t)block_bytes};
 }
 
+/* For hot paths: gcc assigns a struct through a copy on the stack, whose loads then stall. */
+HPCR_INLINE void hpcr_set_plain(hpcr_buffer *buffer, void *base, size_t block_bytes) {
+  buffer->base = base;
+  buffer->stride = (ptrdiff_t)block_bytes;
+  buffer->uneven = NULL;
+  buffer->packer = NULL;
+  buffer->outgrows_caches = false;
+}
+
 static inline MPI_Count hpcr_uneven_count(const hpcr_uneven *uneven, int block) {
   return uneven->is_large ? ((const MPI_Count *)uneven->counts)[block]
                           : ((const int *)uneven->counts)[block];
+}
+
+/* Finds the largest block's bytes and the sum of all. False if a list is missing or a count
+ * negative. */
+static inline bool hpcr_measure_uneven(const hpcr_uneven *uneven, int blocks, size_t *largest,
+                                       size_t *total) {
+  *largest = *total = 0;
+  if (!uneven->counts || !uneven->offsets) return false;
+  for (int block = 0; block < blocks; block++) {
+    const MPI_Count count = hpcr_uneven_count(uneven, block);
+    if (count < 0) return false;
+    *largest = hpcr_max(*largest, (size_t)count * uneven->element_bytes);
+    *total += (size_t)count * uneven->element_bytes;
+  }
+  return true;
 }
 
 /* By integers, because the base may be MPI_BOTTOM. */

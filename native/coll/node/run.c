@@ -28,9 +28,9 @@ static unsigned entrants_for(const hpcr_node *node, hpcr_collective collective) 
 
 static void touch_queues(const hpcr_node *node, hpcr_collective collective, int root) {
   const int rank = node->exchange.rank;
-  const bool is_from_root = collective == HPCR_BCAST || collective == HPCR_SCATTER;
+
   for (int writer = 0; writer < node->exchange.size; writer++) {
-    if (is_from_root ? writer == root : writer == rank || rank == root)
+    if (hpcr_is_from_root(collective) ? writer == root : writer == rank || rank == root)
       hpcr_queue_touch(&node->queue, writer);
   }
 }
@@ -58,7 +58,7 @@ static hpcr_path run_heat(hpcr_node *node, hpcr_collective collective, hpcr_path
 hpcr_path hpcr_run_by_transport(hpcr_node *node, hpcr_collective collective,
                                 const hpcr_choice *choice, hpcr_call *call) {
   hpcr_race_class *size_class = hpcr_race_class_of(&node->races[collective], call->bytes);
-  const bool gathers = collective != HPCR_BCAST && collective != HPCR_SCATTER && !call->out.uneven;
+  const bool gathers = !hpcr_is_from_root(collective) && !call->out.uneven;
   call->out.outgrows_caches =
       call->bytes * (gathers ? (size_t)node->exchange.size : 1) >= BEYOND_CACHES_BYTES;
   const bool is_raced = choice->transport == HPCR_FASTEST;
@@ -71,4 +71,10 @@ hpcr_path hpcr_run_by_transport(hpcr_node *node, hpcr_collective collective,
   }
   return run(node, collective, choice->path, call,
              is_raced ? size_class->winner : choice->transport);
+}
+
+hpcr_path hpcr_run_in_node(hpcr_node *node, hpcr_collective collective, const hpcr_choice *choice,
+                           hpcr_call *call) {
+  if (choice->path != HPCR_PATH_TINY) return hpcr_run_beyond_tiny(node, collective, choice, call);
+  return hpcr_run_tiny(node, collective, call) ? HPCR_PATH_TINY : HPCR_PATH_PEER_DECLINED;
 }

@@ -52,15 +52,16 @@ HPCR_INLINE bool hpcr_run_staged(hpcr_node *node, hpcr_collective collective, hp
 hpcr_path hpcr_run_by_transport(hpcr_node *node, hpcr_collective collective,
                                 const hpcr_choice *choice, hpcr_call *call);
 
-/* Returns the algorithm that ran, or HPCR_PATH_PEER_DECLINED. */
-HPCR_INLINE hpcr_path hpcr_run_in_node(hpcr_node *node, hpcr_collective collective,
-                                       const hpcr_choice *choice, hpcr_call *call) {
-  const hpcr_path algorithm = choice->path;
-  if (!hpcr_has_root(collective) && algorithm == HPCR_PATH_TINY)
-    return hpcr_run_tiny(node, collective, call) ? algorithm : HPCR_PATH_PEER_DECLINED;
+/* These two return the algorithm that ran, or HPCR_PATH_PEER_DECLINED. */
+HPCR_INLINE hpcr_path hpcr_run_beyond_tiny(hpcr_node *node, hpcr_collective collective,
+                                           const hpcr_choice *choice, hpcr_call *call) {
   if (choice->transport != HPCR_CACHED)
     return hpcr_run_by_transport(node, collective, choice, call);
-  return hpcr_run_staged(node, collective, algorithm, call) ? algorithm : HPCR_PATH_PEER_DECLINED;
+  return hpcr_run_staged(node, collective, choice->path, call) ? choice->path
+                                                               : HPCR_PATH_PEER_DECLINED;
 }
+
+hpcr_path hpcr_run_in_node(hpcr_node *node, hpcr_collective collective, const hpcr_choice *choice,
+                           hpcr_call *call);
 
 #endif

@@ -1,0 +1,78 @@
+#include "base/device.h"
+#include "coll/data/datatypes.h"
+#include "coll/describe.h"
+
+static bool host_accepts_op(hpcr_arguments alone) {
+  static char unused[2];
+  alone.send.address = &unused[0];
+  alone.receive.address = &unused[1];
+  alone.receive.count = 0;
+  return hpcr_host_accepts(HPCR_ALLREDUCE, alone);
+}
+
+/* Sets the element's size, and the kernel if there is one. */
+static hpcr_path find_kernel(const hpcr_arguments *arguments, hpcr_op op,
+                             hpcr_description *described) {
+  hpcr_call *call = &described->call;
+  if (op == HPCR_OP_COUNT && !hpcr_is_reproducible) return HPCR_PATH_OP;
+  const hpcr_side side = {call, arguments->receive.count, arguments->receive.type};
+  if (side.count <= 0) return side.count == 0 ? HPCR_PATH_EMPTY : HPCR_PATH_ARGUMENTS;
+  const hpcr_datatype *type = hpcr_find_datatype(side.type);
+  if (!type && !hpcr_host_accepts_side(&side)) return HPCR_PATH_ARGUMENTS;
+  if (!type) type = hpcr_find_f90_datatype(side.type);
+  if (type && type->ops >> op & 1) {
+    call->reduce = hpcr_kernel_table.reduce[type->kind][op];
+    call->element_bytes = type->size;
+    return HPCR_PATH_OPEN;
+  }
+
+  MPI_Count size = 0;
+  PMPI_Type_size_x(side.type, &size);
+  if (size == 0) return HPCR_PATH_EMPTY;
+  call->element_bytes = (size_t)size;
+  const hpcr_path reason =
+      op == HPCR_OP_COUNT || (type && type->ops) ? HPCR_PATH_OP : HPCR_PATH_DATATYPE;
+  if (hpcr_is_reproducible) return host_accepts_op(*arguments) ? HPCR_PATH_OPEN : reason;
+  if (reason == HPCR_PATH_OP) return reason;
+  described->objection = reason;
+  return HPCR_PATH_OPEN;
+}
+
+static hpcr_path settle_overlap(hpcr_collective collective, const hpcr_arguments *arguments,
+                                hpcr_description *described) {
+  hpcr_call *call = &described->call;
+  if (call->in.base != call->out.base) {
+    described->objection = HPCR_PATH_ARGUMENTS;
+    return HPCR_PATH_OPEN;
+  }
+  call->is_in_place = true;
+  return hpcr_host_accepts(collective, *arguments) ? HPCR_PATH_OPEN : HPCR_PATH_ARGUMENTS;
+}
+
+hpcr_path hpcr_describe_reduction(hpcr_collective collective, const hpcr_arguments *arguments,
+                                  const hpcr_team *team, hpcr_description *described) {
+  hpcr_call *call = &described->call;
+  const hpcr_op op = hpcr_find_op(arguments->op);
+  const hpcr_path path = find_kernel(arguments, op, described);
+  if (path != HPCR_PATH_OPEN) return path;
+  call->type = arguments->receive.type;
+  call->op = arguments->op;
+  call->bytes = (size_t)arguments->receive.count * call->element_bytes;
+  call->note = hpcr_note_for(collective, call->bytes, op);
+
+  const hpcr_roles roles = hpcr_roles_of(collective, arguments, team->rank);
+  char *in = roles.sends ? arguments->send.address : arguments->receive.address;
+  char *out = roles.receives ? arguments->receive.address : in;
+  call->is_in_place = roles.is_in_place;
+  hpcr_set_plain(&call->in, in, call->bytes);
+  hpcr_set_plain(&call->out, out, call->bytes);
+  if (out == MPI_IN_PLACE) return HPCR_PATH_ARGUMENTS;
+  if (!call->reduce) return HPCR_PATH_OPEN;
+  if (!in || !out) return HPCR_PATH_ARGUMENTS;
+  if (hpcr_either_may_be_on_device(in, out)) described->objection = HPCR_PATH_DEVICE_BUFFER;
+  const bool overlap =
+      (uintptr_t)in - (uintptr_t)out < call->bytes ||
+      (uintptr_t)out - (uintptr_t)in < hpcr_own_bytes(collective, call, team->rank, team->size);
+  return overlap && roles.sends && roles.receives ? settle_overlap(collective, arguments, described)
+                                                  : HPCR_PATH_OPEN;
+}
