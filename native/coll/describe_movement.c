@@ -9,7 +9,9 @@ static const size_t INVALID = SIZE_MAX;
 static size_t view(const hpcr_side *side, int blocks, hpcr_buffer *buffer, hpcr_packer *packer,
                    hpcr_path *objection) {
   if (side->count < 0 || side->address == MPI_IN_PLACE) return INVALID;
-  const bool on_device = hpcr_either_may_be_on_device(side->address, side->address);
+  /* From MPI_BOTTOM, a type can reach any memory. */
+  const bool on_device = side->address ? hpcr_either_may_be_on_device(side->address, side->address)
+                                       : hpcr_device_runtime_is_loaded();
   const hpcr_layout *layout = side->address ? hpcr_recent_layout(side->type) : NULL;
   const hpcr_datatype *named = layout ? NULL : hpcr_find_datatype(side->type);
   if (named && side->address && !on_device) {

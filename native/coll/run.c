@@ -79,6 +79,7 @@ static hpcr_path run_with_objection(hpcr_team *team, hpcr_collective collective,
 
 hpcr_path hpcr_run(hpcr_team *team, hpcr_collective collective, hpcr_description *described) {
   hpcr_call *call = &described->call;
+  team->calls_so_far++;
   if (team->obstacle != HPCR_PATH_OPEN) {
     const hpcr_path obstacle = hpcr_team_warm_up(team, collective, call->bytes);
     if (obstacle != HPCR_PATH_OPEN) return obstacle;

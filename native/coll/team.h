@@ -18,9 +18,10 @@ typedef struct {
   hpcr_choice *choices[HPCR_COLLECTIVE_COUNT];
 
   MPI_Comm comm;
-  MPI_Comm tree_comm;    /* made by the first call that needs it */
-  unsigned calls_so_far; /* these two count until set-up */
-  size_t bytes_so_far;
+  MPI_Comm tree_comm;  /* made by the first call that needs it */
+  size_t calls_so_far; /* but for the common case after set-up */
+  size_t bytes_so_far; /* until set-up */
+  bool is_postponed;
 } hpcr_team;
 
 /* What holds for all communicators of the job. */
@@ -48,6 +49,18 @@ static inline hpcr_team *hpcr_find_team(MPI_Comm comm) {
 hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t bytes);
 
 /* Frees what hpcr_team_warm_up made. Waits for no one. */
+void hpcr_team_retire(hpcr_team *team);
+
+/* The work behind those two. */
+void hpcr_team_set_up(hpcr_team *team);
 void hpcr_team_tear_down(hpcr_team *team);
+
+/* Around the host's freeing of a communicator. Its attributes' callbacks may still run collectives,
+ * before or after its team has ended, in an order that need not be the same on all ranks. */
+void hpcr_teams_begin_free(MPI_Comm comm);
+void hpcr_teams_end_free(void);
+
+/* The process has made a communicator in one of the ways that can take in another job's. */
+extern _Atomic bool hpcr_may_have_outsiders;
 
 #endif

@@ -112,8 +112,8 @@ MPI_Comm hpcr_host_open(void) {
 }
 
 void hpcr_host_close(void) {
-  PMPI_Comm_free(&hpcr_private_self);
-  PMPI_Comm_free(&private_world);
+  hpcr_host.Comm_free(&hpcr_private_self);
+  hpcr_host.Comm_free(&private_world);
 }
 
 void hpcr_host_fail(const char *format, ...) {

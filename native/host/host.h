@@ -18,8 +18,15 @@
 #else
 #define HPCR_LARGE_COUNT_FUNCTIONS(X)
 #endif
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
+#define HPCR_HAS_SESSIONS
+#define HPCR_SESSION_FUNCTIONS(X) X(Comm_idup_with_info) X(Comm_create_from_group)
+#else
+#define HPCR_SESSION_FUNCTIONS(X)
+#endif
 #define HPCR_INTERCEPTED(X) \
   X(Init) X(Init_thread) X(Finalize) X(Abort) X(Barrier) \
+  X(Comm_free) X(Comm_disconnect) X(Comm_idup) X(Intercomm_merge) HPCR_SESSION_FUNCTIONS(X) \
   HPCR_COUNTED_FUNCTIONS(X, ) HPCR_LARGE_COUNT_FUNCTIONS(X)
 // clang-format on
 

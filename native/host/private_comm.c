@@ -1,5 +1,7 @@
 #include "host/private_comm.h"
 
+#include "host/host.h"
+
 /* A sixteenth of what the host has: MPICH has 2,048 context ids, and Open MPI 65,536. */
 #ifdef OPEN_MPI
 enum { MANY = 4096 };
@@ -9,7 +11,20 @@ enum { MANY = 128 };
 
 static _Atomic int held;
 
-bool hpcr_private_comms_are_many(void) { return held >= MANY; }
+static _Atomic bool split_may_starve;
+
+/* Open MPI serves the making of a communicator from an older parent first, so a split waits for any
+ * such MPI_Comm_idup. Other ranks need not have started that yet, and its end cannot be seen here.
+ */
+void hpcr_note_nonblocking_dup(void) {
+#ifdef OPEN_MPI
+  split_may_starve = true;
+#endif
+}
+
+bool hpcr_may_split(MPI_Comm comm) {
+  return comm == MPI_COMM_WORLD || (held < MANY && !split_may_starve);
+}
 
 bool hpcr_private_split(MPI_Comm comm, int color, int key, MPI_Comm *result) {
   MPI_Errhandler handler;
@@ -28,6 +43,6 @@ bool hpcr_private_split(MPI_Comm comm, int color, int key, MPI_Comm *result) {
 
 void hpcr_private_free(MPI_Comm *comm) {
   if (*comm == MPI_COMM_NULL) return;
-  PMPI_Comm_free(comm);
+  hpcr_host.Comm_free(comm);
   held--;
 }

@@ -5,8 +5,9 @@
 #include <mpi.h>
 #include <stdbool.h>
 
-/* Whether this process holds so many that the program could run short of its own. */
-bool hpcr_private_comms_are_many(void);
+/* False if the program could run short of its own communicators, or a split could wait for ever. */
+bool hpcr_may_split(MPI_Comm comm);
+void hpcr_note_nonblocking_dup(void);
 
 /* Collective: MPI_Comm_split, whose failure does not reach the program's error handler. Errors on
  * the result are fatal, since ranks that wait in shared memory would never hear of them. */

@@ -1,5 +1,7 @@
 #include "shm/queue.h"
 
+#include "host/host.h"
+
 static void await_readers(hpcr_queue *queue, const hpcr_posted *post) {
   for (int reader = post->first_reader; reader <= post->last_reader; reader++) {
     uint64_t *known = &queue->known_released[reader];
@@ -17,4 +19,12 @@ void hpcr_queue_reclaim(hpcr_queue *queue, size_t end) {
 void hpcr_queue_touch(const hpcr_queue *queue, int writer) {
   const volatile char *room = hpcr_queue_room(queue, writer);
   for (size_t at = 0; at < HPCR_QUEUE_BYTES; at += 4 * HPCR_KIB) (void)room[at];
+}
+
+void hpcr_queue_fail(const hpcr_queue *queue, int writer) {
+  const hpcr_member *members = queue->exchange->members;
+  hpcr_host_fail(
+      "ranks %d and %d are in different collectives: they call them in different orders, or one "
+      "has skipped a call after an error",
+      members[queue->exchange->rank].world_rank, members[writer].world_rank);
 }

@@ -13,8 +13,9 @@
 enum { HPCR_QUEUE_SLOTS = 64 };
 #define HPCR_QUEUE_BYTES (256 * HPCR_KIB)
 
-/* A message that fits in a slot's payload lies there, and its size is the note. */
-enum { HPCR_CHUNK_IS_OUTSIDE = (1 << HPCR_NOTE_BITS) - 1 };
+/* A note is the purpose above one byte: the size of a message that lies in the slot's payload, or
+ * this. */
+enum { HPCR_CHUNK_IS_OUTSIDE = UINT8_MAX };
 typedef struct {
   size_t message_bytes;
   size_t offset;
@@ -39,6 +40,7 @@ typedef struct {
   char *rooms; /* rank 0's HPCR_QUEUE_BYTES */
   size_t room_stride;
   uint64_t ticket;
+  uint8_t purpose; /* of the current call, by which ranks that are out of step find out */
 
   /* This rank's posts that may be unread, oldest first. Positions in its room only grow. */
   size_t position;
@@ -47,6 +49,8 @@ typedef struct {
   uint64_t *known_released; /* for each rank */
   hpcr_posted posted[HPCR_QUEUE_SLOTS];
 } hpcr_queue;
+
+HPCR_COLD _Noreturn void hpcr_queue_fail(const hpcr_queue *queue, int writer);
 
 /* Has the kernel map a rank's room now, so that page faults do not spoil a timing. */
 void hpcr_queue_touch(const hpcr_queue *queue, int writer);
@@ -95,7 +99,9 @@ HPCR_INLINE void hpcr_queue_post(hpcr_queue *queue, size_t message_bytes, const 
     memcpy(slot->payload, &place, sizeof place);
     note = HPCR_CHUNK_IS_OUTSIDE;
   }
-  atomic_store_explicit(&slot->flag, queue->ticket << HPCR_NOTE_BITS | note, memory_order_release);
+  atomic_store_explicit(&slot->flag,
+                        queue->ticket << HPCR_NOTE_BITS | (uint64_t)queue->purpose << 8 | note,
+                        memory_order_release);
 
   if (queue->exchange->crowded) hpcr_wake_sleepers(queue->exchange);
 }
@@ -104,7 +110,9 @@ HPCR_INLINE void hpcr_queue_post(hpcr_queue *queue, size_t message_bytes, const 
 HPCR_INLINE const char *hpcr_queue_take(const hpcr_queue *queue, int writer,
                                         size_t *message_bytes) {
   const hpcr_line *slot = hpcr_queue_slot(queue, writer);
-  *message_bytes = (uint16_t)hpcr_await_flag(queue->exchange, writer, &slot->flag, queue->ticket);
+  const uint64_t flag = hpcr_await_flag(queue->exchange, writer, &slot->flag, queue->ticket);
+  if (HPCR_UNLIKELY((uint8_t)(flag >> 8) != queue->purpose)) hpcr_queue_fail(queue, writer);
+  *message_bytes = (uint8_t)flag;
   if (*message_bytes != HPCR_CHUNK_IS_OUTSIDE) return (const char *)slot->payload;
   hpcr_chunk_place place;
   memcpy(&place, slot->payload, sizeof place);

@@ -35,7 +35,8 @@
   X(RULE, "rule")                           \
   X(ONE_PER_NODE, "one_per_node")           \
   X(HAN, "han")                             \
-  X(NO_COMMUNICATOR, "no_communicator")
+  X(NO_COMMUNICATOR, "no_communicator")     \
+  X(BEING_FREED, "being_freed")
 
 typedef enum {
 #define HPCR_ENUMERATOR(id, name) HPCR_PATH_##id,

@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 #include "base/clock.h"
-#include "test/harness.h"
+#include "test/calls.h"
 
 static void memory(void) {
   MPI_Comm comm;
@@ -53,6 +53,48 @@ static void free_does_not_wait(void) {
   if (world_rank == 1) MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Comm_free(&comm);
   if (world_rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+}
+
+static int reduce_while_freed(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)key, (void)value, (void)extra;
+  CHECK_PATH(HPCR_PATH_BEING_FREED, 16, warm_up(comm));
+  return MPI_SUCCESS;
+}
+
+/* The next communicator may get the same handle, and must not get what the callback left. */
+static void collective_while_freed(void) {
+  int key = MPI_KEYVAL_INVALID;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, reduce_while_freed, &key, NULL);
+  for (int round = 0; round < 4; round++) {
+    MPI_Comm comm;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, round % 2 ? -world_rank : world_rank, &comm);
+    if (round < 2) MPI_Comm_set_attr(comm, key, NULL);
+    warm_up(comm);
+    CHECK(check_collective(HPCR_ALLGATHER, comm, 1, 0) == HPCR_PATH_TINY, "round %d", round);
+    if (round >= 2) MPI_Comm_set_attr(comm, key, NULL);
+    MPI_Comm_free(&comm);
+  }
+  MPI_Comm_free_keyval(&key);
+}
+
+/* Run across nodes. Only rank 0 has begun to duplicate WORLD when the other communicator is set up.
+ */
+static void beside_nonblocking_dup(void) {
+  MPI_Comm comm;
+  MPI_Comm copy;
+  MPI_Request request;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  if (world_rank == 0) MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);
+#ifdef OPEN_MPI
+  CHECK_PATH(HPCR_PATH_NO_COMMUNICATOR, 1, warm_up(comm));
+#else
+  CHECK_PATH(HPCR_PATH_HIERARCHICAL, 1, warm_up(comm));
+#endif
+  if (world_rank != 0) MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  CHECK_PATH(HPCR_PATH_HIERARCHICAL, 1, check_sum(MPI_COMM_WORLD, 1, 0));
+  MPI_Comm_free(&copy);
+  MPI_Comm_free(&comm);
 }
 
 static void intercommunicator(void) {
@@ -139,6 +181,8 @@ int main(int argc, char **argv) {
       {"churn", churn},
       {"free_does_not_wait", free_does_not_wait},
       {"intercommunicator", intercommunicator},
+      {"collective_while_freed", collective_while_freed},
+      {"beside_nonblocking_dup", beside_nonblocking_dup},
       {"progress", progress},
       {"threads", threads},
       {"long_wait_is_counted", long_wait_is_counted},

@@ -119,7 +119,7 @@ static void sizes_that_differ(void) {
   MPI_Comm comm = forgiving_comm();
   const bool is_root = world_rank == 0;
   memset(text, '.', ROOM);
-  if (is_root) memcpy(text, "abc", 3);
+  for (int i = 0; is_root && i < 3; i++) text[i] = (char)('a' + i);
   int status = MPI_SUCCESS;
   CHECK_PATH(HPCR_PATH_QUEUE, 1, status = MPI_Bcast(text, is_root ? 3 : ROOM, MPI_CHAR, 0, comm));
 #ifdef MPICH
@@ -167,6 +167,16 @@ static void root_runs_ahead(void) {
   if (world_rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
 }
 
+/* The root alone is refused, and must not take the other's block for the broadcast. */
+static void out_of_step(void) {
+  int blocks[MOST_RANKS];
+  MPI_Comm comm = forgiving_comm();
+  MPI_Gather(&world_rank, 1, MPI_INT, NULL, -1, MPI_INT, 0, comm);
+  MPI_Bcast(blocks, 1, MPI_INT, 1, comm);
+  CHECK(world_rank != 0, "the broadcast returned");
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
 int main(int argc, char **argv) {
   const scenario scenarios[] = {
       {"invalid_arguments", invalid_arguments},
@@ -174,6 +184,7 @@ int main(int argc, char **argv) {
       {"own_block_as_input", own_block_as_input},
       {"sizes_that_differ", sizes_that_differ},
       {"sends_more_than_it_takes", sends_more_than_it_takes},
+      {"out_of_step", out_of_step},
       {"root_runs_ahead", root_runs_ahead},
   };
   return run_scenarios(argc, argv, scenarios, HPCR_LENGTH(scenarios));

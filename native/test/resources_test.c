@@ -36,37 +36,75 @@ static void memory_is_flat(void) {
   CHECK(used[1] < used[0] + 512 * HPCR_KIB, "from %zu to %zu bytes", used[0], used[1]);
 }
 
-static void use_communicators(int rounds, int calls) {
+static void use_communicators(int rounds, bool are_set_up) {
   for (int round = 0; round < rounds; round++) {
     MPI_Comm comm;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-    for (int call = 1; call <= calls; call++)
-      CHECK(hpcr_path_is_ours(check_collective(HPCR_ALLREDUCE, comm, 1, 0)) == (call == 16),
-            "round %d", round);
+    CHECK(hpcr_path_is_ours(check_collective(HPCR_ALLREDUCE, comm, 1, 0)) == are_set_up, "round %d",
+          round);
     MPI_Comm_free(&comm);
   }
 }
 
 /* The host's pools grow now and then, but a leak would show in every stretch. */
-static void check_no_leak(int rounds, int calls) {
+static void check_no_leak(int rounds, bool are_set_up) {
   enum { STRETCHES = 5 };
-  use_communicators(1, calls);
+  use_communicators(1, are_set_up);
   const size_t mapped = mapped_bytes();
   const int files = open_files();
   size_t least_growth = SIZE_MAX;
   for (int stretch = 0; stretch < STRETCHES; stretch++) {
     const size_t before = heap_bytes();
-    use_communicators(rounds / STRETCHES, calls);
+    use_communicators(rounds / STRETCHES, are_set_up);
     least_growth = hpcr_min(least_growth, hpcr_max(heap_bytes(), before) - before);
   }
   CHECK(mapped_bytes() == mapped && open_files() == files, "a mapping or a file leaked");
   CHECK(least_growth < (size_t)(rounds / STRETCHES), "%zu bytes in a stretch", least_growth);
 }
 
-static void brief_communicators(void) { check_no_leak(10000, 1); }
+static void brief_communicators(void) { check_no_leak(10000, false); }
 
-/* More than MPICH lets the library hold at once. */
-static void set_up_communicators(void) { check_no_leak(150, 16); }
+/* Run with allreduce forced. More than MPICH lets the library hold at once. */
+static void set_up_communicators(void) { check_no_leak(150, true); }
+
+static MPI_Comm check_set_up_at(int first_served, int count) {
+  MPI_Comm comm;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  for (int call = 1; call <= first_served; call++)
+    CHECK(hpcr_path_is_ours(check_collective(HPCR_ALLREDUCE, comm, count, 0)) ==
+              (call == first_served),
+          "call %d of %d", call, first_served);
+  return comm;
+}
+
+static void wasted_set_ups_stop(void) {
+  MPI_Comm comm;
+  for (int round = 0; round < 16; round++) {
+    comm = check_set_up_at(round % 2 ? 16 : 1, round % 2 ? 1 : 1 << 18);
+    MPI_Comm_free(&comm);
+  }
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  CHECK(check_collective(HPCR_ALLREDUCE, comm, 1 << 18, 0) == HPCR_PATH_NEW_COMMUNICATOR,
+        "set up again");
+  MPI_Comm_free(&comm);
+  comm = check_set_up_at(4096, 1);
+  MPI_Comm_free(&comm);
+  comm = check_set_up_at(16, 1);
+  MPI_Comm_free(&comm);
+}
+
+/* WORLD is the first of the 64. */
+static void idle_communicators_take_no_memory(void) {
+  MPI_Comm comms[80];
+  check_sum(MPI_COMM_WORLD, 1, 0);
+  const size_t one_team = mapped_bytes();
+  for (size_t i = 0; i < HPCR_LENGTH(comms); i++) {
+    MPI_Comm_dup(MPI_COMM_WORLD, &comms[i]);
+    warm_up(comms[i]);
+  }
+  CHECK(mapped_bytes() == 64 * one_team, "%zu teams", mapped_bytes() / one_team);
+  for (size_t i = 0; i < HPCR_LENGTH(comms); i++) MPI_Comm_free(&comms[i]);
+}
 
 /* Run with allreduce forced across nodes. The program must keep most of the host's communicators.
  */
@@ -173,6 +211,8 @@ int main(int argc, char **argv) {
       {"brief_communicators", brief_communicators},
       {"set_up_communicators", set_up_communicators},
       {"many_communicators", many_communicators},
+      {"wasted_set_ups_stop", wasted_set_ups_stop},
+      {"idle_communicators_take_no_memory", idle_communicators_take_no_memory},
       {"threads", threads},
       {"beyond_2_gib", beyond_2_gib},
       {"device_buffers", device_buffers},

@@ -47,7 +47,7 @@ job 2 - results beyond_2_gib
 
 for ranks in 2 3; do
   job "$ranks" - communicators memory churn free_does_not_wait intercommunicator progress \
-    long_wait_is_counted at_finalize
+    long_wait_is_counted collective_while_freed at_finalize
   job "$ranks" - fallbacks other_ops errors device_buffer no_shared_memory large_count_form
   job "$ranks" "$forcing=single_copy" fallbacks single_copy_denied
 done
@@ -61,12 +61,14 @@ job 2 - misuse invalid_arguments refused_at_root_alone own_block_as_input \
   sends_more_than_it_takes sizes_that_differ root_runs_ahead
 job 3 "$nodes_of=2" misuse invalid_arguments refused_at_root_alone own_block_as_input \
   sends_more_than_it_takes
-job 2 - resources memory_is_flat brief_communicators set_up_communicators device_buffers
+job 2 - resources memory_is_flat brief_communicators device_buffers
+job 2 - resources wasted_set_ups_stop idle_communicators_take_no_memory
+job 2 "$forcing=tiny" resources set_up_communicators
+job 3 "$nodes_of=2" communicators beside_nonblocking_dup
 job 3 "$nodes_of=2" resources memory_is_flat device_buffers
-job 2 "$nodes_of=1 $forcing=hierarchical" resources many_communicators
+job 2 "$nodes_of=1 $forcing=hierarchical" resources set_up_communicators many_communicators
 # The sanitizers make this one take a minute.
 case $build in *-sanitized) ;; *) job 2 - resources beyond_2_gib ;; esac
-job 2 "$nodes_of=1 HPCR_RULES=allreduce,comm,1,,0,,hierarchical" resources set_up_communicators
 job 2 - resources threads
 job 3 "$nodes_of=2" resources threads
 
@@ -77,6 +79,10 @@ reproducible 7 "$nodes_of=3 HPCR_COLL_SEGMENT_SIZE=32768"
 
 # shellcheck source=native/test/differential.sh
 . "$(dirname "$0")/differential.sh"
+
+# This job must be ended.
+check 'misuse, 2 ranks: out_of_step' sh -c '"$@" 2>&1 | grep -q "are in different collectives"' - \
+  "$mpiexec" -n 2 "$build/misuse_test" out_of_step
 
 echo "native: $passed passed, $failed failed, $skipped skipped"
 [ "$failed" = 0 ]

@@ -1,5 +1,5 @@
 import { notice } from '../base/terminal.ts';
-import { counted, listed } from '../base/units.ts';
+import { counted } from '../base/units.ts';
 import { type Job, type JobOptions, rankEnvironment } from '../launch/job.ts';
 import { sumCalls } from '../launch/job-report.ts';
 import { planLayout } from '../launch/layout.ts';
@@ -45,7 +45,7 @@ function noteUnorderedReductions(calls: readonly FunctionCalls[]): void {
     );
   if (escaped.length > 0)
     notice(
-      `coll.reproducible did not hold for ${listed(escaped)}, which went to the MPI; \`hpcrun stats\` says why`,
+      `coll.reproducible did not cover ${escaped.join(', ')}, which went to the MPI; \`hpcrun stats\` says why`,
     );
 }
 

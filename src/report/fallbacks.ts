@@ -9,7 +9,7 @@ export const FALLBACKS: ReadonlyMap<string, string> = new Map([
   ['one_rank', 'a communicator of one rank'],
   ['intercommunicator', 'an intercommunicator'],
   ['other_job', 'a communicator with spawned or connected processes'],
-  ['new_communicator', "a communicator's first few calls, before set-up pays"],
+  ['new_communicator', "a communicator's first calls, before set-up pays"],
   ['no_shared_memory', 'shared memory could not be set up'],
   ['device_buffer', 'a buffer that may be on a GPU'],
   ['peer_declined', 'another rank could not use the fast path'],
@@ -17,6 +17,7 @@ export const FALLBACKS: ReadonlyMap<string, string> = new Map([
   ['one_per_node', 'one rank on each node, so no memory to share'],
   ['han', "left to Open MPI's HAN"],
   ['no_communicator', 'the MPI could not spare another communicator'],
+  ['being_freed', 'a communicator that was being freed'],
 ]);
 
 /** Only old records have these. */

@@ -21,7 +21,8 @@ export function explainHan({ han, hosts = [], mpi, settings }: CommonRecord): st
   const mayCompete = mpi.family === 'openmpi' && (hosts.length > 1 || changed.has('coll.priority'));
   if (!han || !(mayCompete || changed.has('han.priority'))) return null;
   const ours = String(settings['coll.priority']);
-  return han.ran
+  if (!han.ran) return `not chosen: ${explainObstacle(han, ours)}`;
+  return (han.priority ?? 0) > Number(ours)
     ? `ran, at priority ${han.priority} against coll.priority ${ours}`
-    : `not chosen: ${explainObstacle(han, ours)}`;
+    : `ran, at priority ${han.priority}, for the collectives that are set to host`;
 }

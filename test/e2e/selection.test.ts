@@ -81,7 +81,7 @@ describe('on one host', () => {
       `#!/bin/sh\n[ "$OMPI_COMM_WORLD_RANK" = 1 ] && unset LD_PRELOAD\nexec ${program}\n`,
     );
     expect((await hpcrun(`${line} ${script}`)).stderr).toContain(
-      'coll.reproducible did not hold for 10 calls of MPI_Allreduce (ranks_differ)',
+      'coll.reproducible did not cover 10 calls of MPI_Allreduce (ranks_differ)',
     );
   });
 });

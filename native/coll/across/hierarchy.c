@@ -52,7 +52,8 @@ static hpcr_path make_levels(hpcr_hierarchy *hierarchy) {
   if (holds_on_any_rank(hierarchy, hpcr_device_runtime_is_loaded())) return HPCR_PATH_DEVICE_BUFFER;
   const int lane = place.local < hierarchy->topology.nodes.smallest ? place.local : MPI_UNDEFINED;
   const int node = hierarchy->node_size > 1 ? place.node : MPI_UNDEFINED;
-  if (holds_on_any_rank(hierarchy, hpcr_private_comms_are_many())) return HPCR_PATH_NO_COMMUNICATOR;
+  if (holds_on_any_rank(hierarchy, !hpcr_may_split(hierarchy->comm)))
+    return HPCR_PATH_NO_COMMUNICATOR;
   const bool has_lane = hpcr_private_split(hierarchy->comm, lane, place.node, &hierarchy->lane);
   const bool has_node =
       hpcr_private_split(hierarchy->comm, node, place.local, &hierarchy->node_comm);
@@ -102,7 +103,11 @@ hpcr_path hpcr_run_across(hpcr_hierarchy *hierarchy, hpcr_collective collective,
   };
   if (hierarchy->obstacle == HPCR_PATH_NEW_COMMUNICATOR) {
     hierarchy->obstacle = make_levels(hierarchy);
-    (hierarchy->obstacle == HPCR_PATH_OPEN ? plan_steps : release_levels)(hierarchy);
+    if (hierarchy->obstacle == HPCR_PATH_OPEN) {
+      plan_steps(hierarchy);
+    } else {
+      release_levels(hierarchy);
+    }
   }
   if (hierarchy->obstacle != HPCR_PATH_OPEN) return hierarchy->obstacle;
   hpcr_run_pipeline(hierarchy, collective,

@@ -41,7 +41,10 @@ static void run(const hpcr_trip *trip, hpcr_collective step, hpcr_call *call) {
     run_on_host(hierarchy->node_comm, step, call);
   }
   if (path == HPCR_PATH_PEER_DECLINED || call->is_truncated)
-    hpcr_host_fail("the ranks of one collective disagree on its size");
+    hpcr_host_fail(
+        "ranks disagree on the size of a collective, or on which one they are in; rank %d of the "
+        "communicator expected %zu bytes in its %s step",
+        hierarchy->rank, call->bytes, hpcr_collective_name(step));
   hpcr_count_step(hpcr_live_counters->node_steps, path);
 }
 

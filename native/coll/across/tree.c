@@ -95,6 +95,8 @@ void hpcr_run_tree(MPI_Comm comm, size_t segment_bytes, hpcr_collective collecti
     }
   }
   hpcr_scratch_return(scratch);
+  /* A type with wide gaps took more than is worth keeping. */
+  if (segment * (size_t)labs(walk.extent) > 3 * segment_bytes) hpcr_scratch_return(NULL);
   for (size_t at = 0; collective == HPCR_ALLREDUCE && at < total; at += INT32_MAX)
     hpcr_host.Bcast(element_at(&walk, call->out.base, at), (int)hpcr_min(total - at, INT32_MAX),
                     call->type, 0, comm);

@@ -54,8 +54,11 @@ HPCR_INLINE void copy(const hpcr_layout *layout, hpcr_direction way, const char 
   const size_t list = layout->runs[layout->run_count - 1].end;
   size_t indices[HPCR_MOST_LOOPS] = {0};
   size_t within = offset ? offset % list : 0;
-  for (size_t rest = offset ? offset / list : 0, loop = 0; rest > 0; rest /= loops[loop++].count)
-    indices[loop] = rest % loops[loop].count;
+  size_t lists_before = offset ? offset / list : 0;
+  for (int loop = 0; lists_before > 0; loop++) {
+    indices[loop] = lists_before % loops[loop].count;
+    lists_before /= loops[loop].count;
+  }
 
   while (bytes > 0) {
     uintptr_t memory = (uintptr_t)start;
@@ -74,7 +77,10 @@ HPCR_INLINE void copy(const hpcr_layout *layout, hpcr_direction way, const char 
     bytes -= moved;
     within = 0;
     indices[0] += count;
-    for (int loop = 0; indices[loop] == loops[loop].count; indices[++loop]++) indices[loop] = 0;
+    for (int loop = 0; indices[loop] == loops[loop].count; loop++) {
+      indices[loop] = 0;
+      indices[loop + 1]++;
+    }
   }
 }
 

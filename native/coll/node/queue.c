@@ -47,6 +47,7 @@ HPCR_INLINE void take_block(hpcr_queue *queue, hpcr_call *call) {
 }
 
 void hpcr_bcast_queue(hpcr_node *node, hpcr_call *call) {
+  node->queue.purpose = HPCR_BCAST;
   if (node->exchange.rank == call->root) {
     post_block(&node->queue, call, 0, node->exchange.size - 1);
   } else {
@@ -55,6 +56,7 @@ void hpcr_bcast_queue(hpcr_node *node, hpcr_call *call) {
 }
 
 void hpcr_pass_queue(hpcr_node *node, int from, int to, char *data, size_t bytes) {
+  node->queue.purpose = HPCR_COLLECTIVE_COUNT;
   const hpcr_buffer buffer = hpcr_plain_buffer(data, bytes);
   hpcr_call call = {.in = buffer, .out = buffer, .bytes = bytes, .root = from};
   if (node->exchange.rank == from) {
@@ -117,6 +119,7 @@ static void take_own_block(hpcr_node *node, hpcr_call *call) {
 }
 
 void hpcr_scatter_queue(hpcr_node *node, hpcr_call *call) {
+  node->queue.purpose = HPCR_SCATTER;
   if (node->exchange.rank == call->root) {
     post_blocks(node, call);
   } else {
@@ -139,6 +142,7 @@ HPCR_COLD static size_t settle_gathered_size(hpcr_call *call, size_t sent) {
 }
 
 void hpcr_gather_queue(hpcr_node *node, hpcr_call *call) {
+  node->queue.purpose = HPCR_GATHER;
   hpcr_queue *queue = &node->queue;
   if (node->exchange.rank != call->root) {
     post_block(queue, call, call->root, call->root);
@@ -161,6 +165,7 @@ void hpcr_gather_queue(hpcr_node *node, hpcr_call *call) {
 }
 
 void hpcr_reduce_queue(hpcr_node *node, const hpcr_call *call) {
+  node->queue.purpose = HPCR_REDUCE;
   hpcr_queue *queue = &node->queue;
   if (node->exchange.rank != call->root) {
     post_block(queue, call, call->root, call->root);

@@ -23,7 +23,7 @@ static unsigned entrants_for(const hpcr_node *node, hpcr_collective collective) 
   const bool can_reduce = collective == HPCR_ALLREDUCE && !node->folds_as_tree;
   const bool has_single_copy =
       node->single_copy == HPCR_ALLOWED && (can_reduce || !hpcr_reduces(collective));
-  return has_single_copy ? HPCR_FASTEST : HPCR_SINGLE_COPY;
+  return 1 + (has_single_copy ? HPCR_SINGLE_COPY : HPCR_STREAMED);
 }
 
 static void touch_queues(const hpcr_node *node, hpcr_collective collective, int root) {

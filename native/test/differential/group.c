@@ -80,3 +80,12 @@ group group_roll(dice *all) {
 void group_free(group *ranks) {
   if (ranks->comm != MPI_COMM_WORLD) MPI_Comm_free(&ranks->comm);
 }
+
+void group_earn_set_ups(void) {
+  static unsigned cases;
+  if (++cases % 15 != 0) return;
+  MPI_Comm comm;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  for (int call = 0; call < 2100; call++) ours.Barrier(comm);
+  MPI_Comm_free(&comm);
+}

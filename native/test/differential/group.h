@@ -24,4 +24,8 @@ group group_roll(dice *all);
 bool group_world_spans_nodes(void);
 void group_free(group *ranks);
 
+/* Before each case. The library stops setting communicators up after 16 in a row did little work.
+ */
+void group_earn_set_ups(void);
+
 #endif

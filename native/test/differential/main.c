@@ -54,6 +54,7 @@ static void run_case(unsigned long seed, unsigned long number) {
   failure_enter_step("making a communicator", NULL);
   chance luck = {.all = dice_for(seed, number)};
   luck.own = dice_for(luck.all.state, (uint64_t)world_rank);
+  group_earn_set_ups();
   group ranks = group_roll(&luck.all);
   /* Otherwise the communicator is set up in the middle of the burst. */
   if (!one_in(&luck.all, 4)) {

@@ -93,6 +93,10 @@ function judgePlacement({ settings, rules }: Situation, ranksPerHost: readonly n
   const fullestHost = ranksPerHost.reduce((most, ranks) => Math.max(most, ranks), 0);
   const division = Number(changed.get('coll.ranks_per_node') ?? Infinity);
   const isOneNode = ranksPerHost.length === 1 && division >= fullestHost;
+  const nodes = ranksPerHost.reduce(
+    (sum, ranks) => sum + Math.max(1, Math.ceil(ranks / division)),
+    0,
+  );
   const onOneNode =
     'has no effect: it is for calls across nodes, and all ranks are on one (coll.ranks_per_node divides a host)';
 
@@ -104,7 +108,19 @@ function judgePlacement({ settings, rules }: Situation, ranksPerHost: readonly n
   for (const { collective, key, algorithm } of forcedAmong(COLLECTIVES, settings)) {
     const level = levelOf(collective, algorithm);
     if (isOneNode && level && level !== 'node') say(key, onOneNode);
-    if (isOneNode || level !== 'node') continue;
+    if (isOneNode) continue;
+    if (
+      level === 'leaders' &&
+      !rules.some((rule) => rule.level === 'comm') &&
+      Math.min(division, fullestHost) === 1
+    )
+      say(
+        key,
+        'has no effect: with one rank on each node, calls go to the MPI unless a `comm` rule keeps them',
+      );
+    else if (algorithm === 'exchange' && nodes > 2)
+      say(key, `acts only on communicators of two nodes, and the job has ${nodes}`);
+    if (level !== 'node') continue;
     if (Math.min(division, fullestHost) === 1)
       say(key, `has no effect: ${algorithm} works inside a node, and each node has one rank`);
     else if (!STEPS.includes(collective))

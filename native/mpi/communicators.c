@@ -1,0 +1,52 @@
+/* Notes what the program does with communicators, and lets the host do it. */
+#include "coll/team.h"
+#include "host/private_comm.h"
+#include "mpi/export.h"
+
+static int free_by(int (*host_function)(MPI_Comm *), MPI_Comm *comm) {
+  hpcr_teams_begin_free(comm ? *comm : MPI_COMM_NULL);
+  const int status = host_function(comm);
+  hpcr_teams_end_free();
+  return status;
+}
+
+static int comm_free(MPI_Comm *comm) { return free_by(hpcr_host.Comm_free, comm); }
+static int comm_disconnect(MPI_Comm *comm) { return free_by(hpcr_host.Comm_disconnect, comm); }
+
+static int comm_idup(MPI_Comm comm, MPI_Comm *copy, MPI_Request *request) {
+  hpcr_note_nonblocking_dup();
+  return hpcr_host.Comm_idup(comm, copy, request);
+}
+
+static int intercomm_merge(MPI_Comm bridge, int is_high, MPI_Comm *merged) {
+  hpcr_may_have_outsiders = true;
+  return hpcr_host.Intercomm_merge(bridge, is_high, merged);
+}
+
+// clang-format off
+HPCR_DEFINE_MPI(Comm_free, comm_free, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_MPI(Comm_disconnect, comm_disconnect, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_MPI(Comm_idup, comm_idup, (MPI_Comm comm, MPI_Comm *copy, MPI_Request *request),
+                (comm, copy, request))
+HPCR_DEFINE_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int is_high, MPI_Comm *merged),
+                (bridge, is_high, merged))
+
+#ifdef HPCR_HAS_SESSIONS
+#define IDUP_PARAMETERS (MPI_Comm comm, MPI_Info info, MPI_Comm *copy, MPI_Request *request)
+#define GROUP_PARAMETERS \
+  (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made)
+
+static int comm_idup_with_info IDUP_PARAMETERS {
+  hpcr_note_nonblocking_dup();
+  return hpcr_host.Comm_idup_with_info(comm, info, copy, request);
+}
+
+static int comm_create_from_group GROUP_PARAMETERS {
+  hpcr_may_have_outsiders = true;
+  return hpcr_host.Comm_create_from_group(group, tag, info, handler, made);
+}
+
+HPCR_DEFINE_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
+HPCR_DEFINE_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
+                (group, tag, info, handler, made))
+#endif
