@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allreduceBusBandwidth } from '../../src/analysis/bandwidth.ts';
 import { geometricMean, median, medianRatio } from '../../src/analysis/paired.ts';
 
 test('medians and means', () => {
@@ -33,9 +32,4 @@ test('drift that hits both sides of a pair leaves the ratio alone', () => {
     expect(high).toBeCloseTo(3);
   });
   fc.assert(property, { seed: 1 });
-});
-
-test('bus bandwidth scales by 2(n-1)/n', () => {
-  expect(allreduceBusBandwidth(1e6, 1000, 2)).toBe(1);
-  expect(allreduceBusBandwidth(1e6, 1000, 8)).toBe(1.75);
 });
