@@ -134,6 +134,18 @@ describe.skipIf(obstacle)(`on two hosts${obstacle}`, () => {
     expect((await hpcrun('stats')).stdout).toMatch(/^HAN +ran, at priority 60/m);
   });
 
+  test('a forced algorithm is not given to HAN', async () => {
+    await run(
+      'openmpi',
+      '--hosts node1:2,node2:1 --set han.priority=60 --set coll.barrier.algorithm=hierarchical',
+    );
+    expect(pathsIn(await work.stats())).toEqual([
+      'MPI_Allreduce:han',
+      'MPI_Barrier:hierarchical',
+      'MPI_Bcast:hierarchical',
+    ]);
+  });
+
   test('ours run where they are not the lower', async () => {
     const { stderr } = await run(
       'openmpi',
