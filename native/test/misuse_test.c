@@ -89,8 +89,9 @@ static void refused_at_root_alone(void) {
   MPI_Comm comm = forgiving_comm();
   int value = 1;
   int sum = 0;
-  if (world_rank == 0)
-    CHECK(MPI_Reduce(&value, &value, 1, MPI_INT, MPI_SUM, 0, comm) != MPI_SUCCESS, "aliased");
+  errors_seen = 0;
+  if (world_rank == 0) MPI_Reduce(&value, &value, 1, MPI_INT, MPI_SUM, 0, comm);
+  CHECK(errors_seen == (world_rank == 0), "%d errors", errors_seen);
   const uint64_t before = calls_accelerated();
   MPI_Reduce(&value, &sum, 1, MPI_INT, MPI_SUM, 0, comm);
   CHECK(calls_accelerated() == before + 1 && (world_rank != 0 || sum == world_size), "%d", sum);
@@ -102,6 +103,7 @@ static void own_block_as_input(void) {
   int all[MOST_RANKS] = {0};
   all[world_rank] = 10 + world_rank;
   const uint64_t before = calls_accelerated();
+  MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
   const int status = MPI_Allgather(&all[world_rank], 1, MPI_INT, all, 1, MPI_INT, comm);
   for (int rank = 0; status == MPI_SUCCESS && rank < world_size; rank++)
     CHECK(all[rank] == 10 + rank && calls_accelerated() == before + 1, "block %d", rank);

@@ -48,7 +48,7 @@ static void use_communicators(int rounds, bool are_set_up) {
 
 /* The host's pools grow now and then, but a leak would show in every stretch. */
 static void check_no_leak(int rounds, bool are_set_up) {
-  enum { STRETCHES = 5 };
+  enum { STRETCHES = 5, SMALLEST_ALLOCATION = 32 };
   use_communicators(1, are_set_up);
   const size_t mapped = mapped_bytes();
   const int files = open_files();
@@ -59,7 +59,8 @@ static void check_no_leak(int rounds, bool are_set_up) {
     least_growth = hpcr_min(least_growth, hpcr_max(heap_bytes(), before) - before);
   }
   CHECK(mapped_bytes() == mapped && open_files() == files, "a mapping or a file leaked");
-  CHECK(least_growth < (size_t)(rounds / STRETCHES), "%zu bytes in a stretch", least_growth);
+  CHECK(least_growth < SMALLEST_ALLOCATION * (size_t)(rounds / STRETCHES), "%zu bytes in a stretch",
+        least_growth);
 }
 
 static void brief_communicators(void) { check_no_leak(10000, false); }
