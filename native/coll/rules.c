@@ -135,7 +135,7 @@ static size_t most_bytes_of(const hpcr_rule *rule, size_t ranks) {
 
 hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int ranks,
                               unsigned traits) {
-  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  const bool is_ordered = hpcr_is_ordered(collective);
   const size_t rules = given_count + hpcr_built_in_rule_count;
   hpcr_choice *choices = hpcr_required(malloc((rules + 1) * sizeof *choices));
   size_t count = 0;

@@ -48,6 +48,11 @@ typedef enum { HPCR_BY_RULES, HPCR_FORCED, HPCR_OFF } hpcr_mode;
 extern hpcr_mode hpcr_modes[HPCR_COLLECTIVE_COUNT];
 extern bool hpcr_is_reproducible;
 
+/* Whether the collective must keep the order of operands that coll.reproducible promises. */
+static inline bool hpcr_is_ordered(hpcr_collective collective) {
+  return hpcr_is_reproducible && hpcr_reduces(collective);
+}
+
 /* Takes in the forced algorithms and the user's rules. Returns a hash of them. */
 uint64_t hpcr_rules_load(const hpcr_settings *settings);
 void hpcr_rules_unload(void);

@@ -64,7 +64,7 @@ static hpcr_path reduce_a_copy(hpcr_team *team, hpcr_collective collective,
  * Elsewhere it must take part, and reaches its memory through the host's packing. */
 static hpcr_path run_with_objection(hpcr_team *team, hpcr_collective collective,
                                     const hpcr_choice *choice, hpcr_description *described) {
-  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  const bool is_ordered = hpcr_is_ordered(collective);
   if (team->node && !is_ordered && (!hpcr_has_root(collective) || team->votes)) {
     hpcr_exchange_meet(&team->node->exchange, 0);
     return described->objection;

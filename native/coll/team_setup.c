@@ -46,7 +46,7 @@ static hpcr_choice *choices_across(const hpcr_team *team, hpcr_collective collec
 }
 
 static hpcr_choice *choices_for(const hpcr_team *team, hpcr_collective collective) {
-  const bool is_ordered = hpcr_is_reproducible && hpcr_reduces(collective);
+  const bool is_ordered = hpcr_is_ordered(collective);
   if (team->hierarchy) return choices_across(team, collective, is_ordered);
   if (hpcr_modes[collective] == HPCR_OFF) return hpcr_only_choice(HPCR_PATH_DISABLED);
   if (!team->node)
@@ -62,8 +62,8 @@ void hpcr_team_set_up(hpcr_team *team) {
   team->votes = team->node && team->node->has_gpu_runtime && !hpcr_is_reproducible;
   for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
     team->choices[collective] = choices_for(team, collective);
-    const bool is_special = (team->votes && hpcr_has_root(collective)) ||
-                            (hpcr_is_reproducible && hpcr_reduces(collective));
+    const bool is_special =
+        (team->votes && hpcr_has_root(collective)) || hpcr_is_ordered(collective);
     if (team->node && !is_special) team->usual |= 1U << collective;
   }
   team->obstacle = HPCR_PATH_OPEN;

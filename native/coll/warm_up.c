@@ -40,10 +40,8 @@ static bool is_within_world(MPI_Comm comm) {
   return count == 0;
 }
 
-static bool any_rank_is_thrifty(MPI_Comm comm) {
-  const bool own = wasted_in_a_row >= MOST_WASTED_IN_A_ROW || teams_set_up >= MOST_SET_UP;
-  bool any = true;
-  return !hpcr_host_or(comm, &own, &any, sizeof any) || any;
+static bool is_thrifty(void) {
+  return wasted_in_a_row >= MOST_WASTED_IN_A_ROW || teams_set_up >= MOST_SET_UP;
 }
 
 static bool has_reached(const hpcr_team *team, threshold limit) {
@@ -55,13 +53,13 @@ hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t 
       hpcr_modes[collective] == HPCR_OFF ? HPCR_PATH_DISABLED : HPCR_PATH_NEW_COMMUNICATOR;
   team->bytes_so_far += bytes;
   const bool is_due = team == &hpcr_world_team || hpcr_modes[collective] == HPCR_FORCED ||
-                      (hpcr_is_reproducible && hpcr_reduces(collective)) || has_reached(team, LATE);
+                      hpcr_is_ordered(collective) || has_reached(team, LATE);
   if (!is_due && (team->is_postponed || !has_reached(team, EARLY))) return not_yet;
 
   const uint64_t begun = hpcr_now_ns();
   if (team != &hpcr_world_team && !is_within_world(team->comm)) {
     team->obstacle = HPCR_PATH_OTHER_JOB;
-  } else if (!is_due && any_rank_is_thrifty(team->comm)) {
+  } else if (!is_due && hpcr_host_any(team->comm, is_thrifty())) {
     team->is_postponed = true;
   } else {
     hpcr_team_set_up(team);

@@ -74,6 +74,12 @@ static inline bool hpcr_host_or(MPI_Comm comm, const void *own, void *all, int b
   return hpcr_host.Allreduce(own, all, bytes, MPI_BYTE, MPI_BOR, comm) == MPI_SUCCESS;
 }
 
+/* Collective: whether `holds` on any rank, which a failure of the host counts as. */
+static inline bool hpcr_host_any(MPI_Comm comm, bool holds) {
+  bool any = true;
+  return !hpcr_host_or(comm, &holds, &any, sizeof any) || any;
+}
+
 /* Ends the job, for a fault after which the other ranks would wait for ever. */
 _Noreturn void hpcr_host_fail(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 

@@ -41,26 +41,22 @@ void hpcr_hierarchy_free(hpcr_hierarchy *hierarchy) {
   free(hierarchy);
 }
 
-static bool holds_on_any_rank(const hpcr_hierarchy *hierarchy, bool holds) {
-  bool any = true;
-  return !hpcr_host_or(hierarchy->comm, &holds, &any, sizeof any) || any;
-}
-
 static hpcr_path make_levels(hpcr_hierarchy *hierarchy) {
   const hpcr_place place = hierarchy->place;
   /* No call across nodes has a meeting of all, at which a rank with GPU memory could decline. */
-  if (holds_on_any_rank(hierarchy, hpcr_device_runtime_is_loaded())) return HPCR_PATH_DEVICE_BUFFER;
+  if (hpcr_host_any(hierarchy->comm, hpcr_device_runtime_is_loaded()))
+    return HPCR_PATH_DEVICE_BUFFER;
   const int lane = place.local < hierarchy->topology.nodes.smallest ? place.local : MPI_UNDEFINED;
   const int node = hierarchy->node_size > 1 ? place.node : MPI_UNDEFINED;
-  if (holds_on_any_rank(hierarchy, !hpcr_may_split(hierarchy->comm)))
+  if (hpcr_host_any(hierarchy->comm, !hpcr_may_split(hierarchy->comm)))
     return HPCR_PATH_NO_COMMUNICATOR;
   const bool has_lane = hpcr_private_split(hierarchy->comm, lane, place.node, &hierarchy->lane);
   const bool has_node =
       hpcr_private_split(hierarchy->comm, node, place.local, &hierarchy->node_comm);
-  if (holds_on_any_rank(hierarchy, !has_lane || !has_node)) return HPCR_PATH_NO_COMMUNICATOR;
+  if (hpcr_host_any(hierarchy->comm, !has_lane || !has_node)) return HPCR_PATH_NO_COMMUNICATOR;
   if (hierarchy->node_size > 1)
     hierarchy->node = hpcr_node_open(hierarchy->node_comm, hierarchy->oversubscribed, false);
-  return holds_on_any_rank(hierarchy, hierarchy->node_size > 1 && !hierarchy->node)
+  return hpcr_host_any(hierarchy->comm, hierarchy->node_size > 1 && !hierarchy->node)
              ? HPCR_PATH_NO_SHARED_MEMORY
              : HPCR_PATH_OPEN;
 }

@@ -92,11 +92,12 @@ function judgePlacement({ settings, rules }: Situation, ranksPerHost: readonly n
   const changed = new Map(changedSettings(settings));
   const fullestHost = ranksPerHost.reduce((most, ranks) => Math.max(most, ranks), 0);
   const division = Number(changed.get('coll.ranks_per_node') ?? Infinity);
-  const isOneNode = ranksPerHost.length === 1 && division >= fullestHost;
   const nodes = ranksPerHost.reduce(
     (sum, ranks) => sum + Math.max(1, Math.ceil(ranks / division)),
     0,
   );
+  const isOneNode = nodes === 1;
+  const isOnePerNode = Math.min(division, fullestHost) === 1;
   const onOneNode =
     'has no effect: it is for calls across nodes, and all ranks are on one (coll.ranks_per_node divides a host)';
 
@@ -109,11 +110,7 @@ function judgePlacement({ settings, rules }: Situation, ranksPerHost: readonly n
     const level = levelOf(collective, algorithm);
     if (isOneNode && level && level !== 'node') say(key, onOneNode);
     if (isOneNode) continue;
-    if (
-      level === 'leaders' &&
-      !rules.some((rule) => rule.level === 'comm') &&
-      Math.min(division, fullestHost) === 1
-    )
+    if (level === 'leaders' && !rules.some((rule) => rule.level === 'comm') && isOnePerNode)
       say(
         key,
         'has no effect: with one rank on each node, calls go to the MPI unless a `comm` rule keeps them',
@@ -121,7 +118,7 @@ function judgePlacement({ settings, rules }: Situation, ranksPerHost: readonly n
     else if (algorithm === 'exchange' && nodes > 2)
       say(key, `acts only on communicators of two nodes, and the job has ${nodes}`);
     if (level !== 'node') continue;
-    if (Math.min(division, fullestHost) === 1)
+    if (isOnePerNode)
       say(key, `has no effect: ${algorithm} works inside a node, and each node has one rank`);
     else if (!STEPS.includes(collective))
       say(key, `acts only on communicators within one node, since ${algorithm} works inside one`);
