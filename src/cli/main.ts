@@ -7,11 +7,16 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
+import { addCompare } from './compare.ts';
 import { addConfig } from './config.ts';
 import { addDoctor } from './doctor.ts';
 import { addEnv } from './env.ts';
+import { addHistory } from './history.ts';
+import { addImport } from './import.ts';
 import { acceptMpirunWords } from './mpirun-words.ts';
 import { print } from './output.ts';
+import { addPrune } from './prune.ts';
+import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
 
@@ -27,7 +32,8 @@ function createProgram(): Command {
       outputError: (text) => complain(text.replace(/^error: /, '').trimEnd()),
     })
     .exitOverride();
-  for (const add of [addRun, addBuild, addBench, addStats, addConfig, addDoctor, addEnv])
+  const results = [addStats, addHistory, addImport, addCompare, addReport, addPrune];
+  for (const add of [addRun, addBuild, addBench, ...results, addConfig, addDoctor, addEnv])
     add(program);
   return program;
 }

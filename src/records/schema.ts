@@ -4,11 +4,66 @@ import * as z from 'zod/mini';
 
 const tally = { count: z.number(), bytes: z.number(), seconds: z.number() };
 
+/** A value for each rank or pair of ranks. z.array would take seconds over a large job's. */
+const column = z.custom<number[]>(
+  (value) => Array.isArray(value) && value.every((entry) => Number.isFinite(entry) && entry >= 0),
+  'expected a list of numbers that are not negative',
+);
+
+const rankTime = z.looseObject({ rank: z.number(), seconds: z.number() });
+
 const functionCalls = z.looseObject({
   name: z.string(),
   accelerated: z.number(),
   ...tally,
   paths: z.array(z.looseObject({ name: z.string(), accelerated: z.boolean(), ...tally })),
+  /** Over the counted ranks, those that never called it too. */
+  spread: z.optional(
+    z.looseObject({ least: rankTime, mean_seconds: z.number(), greatest: rankTime }),
+  ),
+  /** Calls of at least `bytes` and less than twice that; 0 stands for empty ones. Ascending. */
+  sizes: z.optional(z.array(z.looseObject({ bytes: z.number(), count: z.number() }))),
+  /** In the order of the record's `per_rank.rank`. */
+  per_rank: z.optional(z.looseObject({ count: column, bytes: column, seconds: column })),
+});
+
+/** The ranks whose counters arrived, ascending. */
+const perRank = z.looseObject({
+  rank: column,
+  /** An index into `hosts`. */
+  host: column,
+  /** From MPI_Init to MPI_Finalize or the rank's end, less pauses by MPI_Pcontrol. */
+  wall_seconds: column,
+  /** The part of that inside MPI, with a call that never returned. */
+  call_seconds: column,
+});
+
+/** Point-to-point and one-sided data, by ranks of MPI_COMM_WORLD. */
+const traffic = z.looseObject({
+  from: column,
+  to: column,
+  messages: column,
+  bytes: column,
+  /** With processes of other jobs, and between the lightest pairs of a very large job. */
+  unlisted: z.looseObject({ messages: z.number(), bytes: z.number() }),
+});
+
+/** Ranks that were in the same place when the job was cut short. */
+const position = z.looseObject({
+  ranks: column,
+  /** Such as "MPI_Recv from 2, tag 7". */
+  place: z.string(),
+  /** The function that they were inside, or null. */
+  function: z.nullable(z.string()),
+  /** How long the last to arrive had been there; null where that says nothing. */
+  seconds: z.nullable(z.number()),
+});
+
+/** Ranks without counters. The host is null if they never started. */
+const missingRanks = z.looseObject({
+  ranks: column,
+  host: z.nullable(z.string()),
+  reason: z.string(),
 });
 
 const benchResult = z.looseObject({
@@ -77,6 +132,15 @@ const runRecord = z.looseObject({
   counted_ranks: z.number(),
   mpi_seconds: z.nullable(z.number()),
   calls: z.array(functionCalls),
+  // Records without `per_rank` are from when only ten collectives were counted, and lack all these.
+  partial: z.optional(z.boolean()),
+  paused: z.optional(z.boolean()),
+  missing: z.optional(z.array(missingRanks)),
+  positions: z.optional(z.array(position)),
+  /** The rank that the others wait for, and for how long on average; null if none stands out. */
+  awaited: z.optional(z.nullable(rankTime)),
+  per_rank: z.optional(perRank),
+  traffic: z.optional(traffic),
 });
 
 const benchRecord = z.looseObject({
@@ -88,7 +152,35 @@ const benchRecord = z.looseObject({
   results: z.array(benchResult),
 });
 
-export const storedRecord = z.discriminatedUnion('kind', [runRecord, benchRecord]);
+const importedResult = z.looseObject({
+  name: z.string(),
+  bytes: z.number(),
+  time_us: z.number(),
+  /** Null if neither the file nor the user said. One file can hold several rank counts. */
+  ranks: z.nullable(z.number()),
+  /** What tells apart rows of one name, size and rank count, such as "in-place" or a datatype. */
+  variant: z.nullable(z.string()),
+  algbw_gbps: z.nullable(z.number()),
+  busbw_gbps: z.nullable(z.number()),
+  /** One for each run in the file; `time_us` is their median. */
+  samples_us: z.array(z.number()),
+});
+
+const importRecord = z.looseObject({
+  format: common.format,
+  id: common.id,
+  label: common.label,
+  hpcrun: common.hpcrun,
+  started_at: common.started_at,
+  directory: common.directory,
+  git: common.git,
+  kind: z.literal('import'),
+  ranks: z.nullable(z.number()),
+  source: z.looseObject({ path: z.string(), tool: z.string(), version: z.nullable(z.string()) }),
+  results: z.array(importedResult),
+});
+
+export const storedRecord = z.discriminatedUnion('kind', [runRecord, benchRecord, importRecord]);
 
 export type FunctionCalls = z.infer<typeof functionCalls>;
 export type BenchResult = z.infer<typeof benchResult>;
@@ -96,4 +188,11 @@ export type HanUse = z.infer<typeof hanUse>;
 export type CommonRecord = z.infer<typeof commonRecord>;
 export type RunRecord = z.infer<typeof runRecord>;
 export type BenchRecord = z.infer<typeof benchRecord>;
-export type StoredRecord = RunRecord | BenchRecord;
+export type PerRank = z.infer<typeof perRank>;
+export type Traffic = z.infer<typeof traffic>;
+export type Position = z.infer<typeof position>;
+export type MissingRanks = z.infer<typeof missingRanks>;
+export type ImportedResult = z.infer<typeof importedResult>;
+export type ImportRecord = z.infer<typeof importRecord>;
+export type LaunchRecord = RunRecord | BenchRecord;
+export type StoredRecord = LaunchRecord | ImportRecord;

@@ -2,14 +2,15 @@ import type { ChalkInstance } from 'chalk';
 import { join, quote } from 'shlex';
 import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
-import type { StoredRecord } from '../records/schema.ts';
+import type { LaunchRecord, StoredRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { benchSubject, renderBench } from './bench.ts';
 import { explainHan } from './han.ts';
+import { renderImport } from './imported.ts';
 import { renderRun } from './run.ts';
 
-function facts(record: StoredRecord): [string, string | null][] {
+function facts(record: LaunchRecord): [string, string | null][] {
   const { machine, mpi, git } = record;
   const kernels = record.simd ? `, ${record.simd} kernels` : '';
   return [
@@ -32,6 +33,7 @@ function facts(record: StoredRecord): [string, string | null][] {
 }
 
 export function renderRecord(record: StoredRecord, paint: ChalkInstance): string {
+  if (record.kind === 'import') return renderImport(record, paint);
   const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
   const lines = [
     paint.bold(printable(`${subject} on ${counted(record.ranks, 'rank')}`)),

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addHistory(program: Command): void {
+  program.command('history');
+}
