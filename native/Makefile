@@ -9,6 +9,7 @@ MPICC ?= mpicc
 MPIEXEC ?= $(subst mpicc,mpiexec,$(MPICC))
 BUILD ?= $(HERE)/build/$(subst /,_,$(MPICC))$(if $(SANITIZE),-sanitized)
 RANKS ?= 2
+AWK ?= awk
 
 # The wrapper gives the flags and $(CC) does the work: conda's wrappers name a rarely installed compiler.
 ifeq ($(origin MPI_LIBS),undefined)
@@ -24,8 +25,8 @@ large_counts := $(shell $(CC) $(MPI_CFLAGS) -E -include mpi.h -x c /dev/null 2>/
 is_x86 := $(filter x86_64%,$(shell $(CC) -dumpmachine))
 
 # Never -march=native (nodes share the cache), and no fused multiply-add (ranks must agree in every bit).
-language := -std=gnu11 -D_GNU_SOURCE -iquote $(HERE) $(mpi_includes) $(large_counts)
-warnings := -Wall -Wextra -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
+language := -std=gnu11 -D_GNU_SOURCE -iquote $(HERE) -iquote $(BUILD) $(mpi_includes) $(large_counts)
+warnings := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-deprecated-declarations $(if $(WERROR),-Werror)
 sanitizers := $(if $(SANITIZE),-g -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 compile = $(CC) $(language) $(warnings) $(sanitizers) -O2 -ffp-contract=off -fPIC -MMD -MP $(file_flags)
 link = $(CC) $(sanitizers)
@@ -53,7 +54,12 @@ $(call objects_of,coll/kernels/portable.c): file_flags += $(if $(SANITIZE),,-O3)
 $(call objects_of,coll/kernels/avx2.c): file_flags += $(avx2_flags)
 $(call objects_of,coll/kernels/avx512.c): file_flags += $(avx512_flags)
 
-$(BUILD)/objects/%.o: $(HERE)/%.c $(HERE)/Makefile
+function_list := $(BUILD)/generated/functions.h
+$(function_list): $(HERE)/mpi/functions.awk $(HERE)/mpi/functions.txt $(HERE)/Makefile
+	@mkdir -p $(@D)
+	@$(CC) $(language) -E -P -include mpi.h -x c /dev/null | LC_ALL=C $(AWK) -f $< $(word 2,$^) - >$@
+
+$(BUILD)/objects/%.o: $(HERE)/%.c $(HERE)/Makefile | $(function_list)
 	@mkdir -p $(@D)
 	@echo "compile $*.c"
 	@$(compile) -c $< -o $@

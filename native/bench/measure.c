@@ -53,11 +53,11 @@ static round_size warm_up(trial *test) {
 }
 
 static void read_calls(hpcr_collective id, uint64_t calls[HPCR_PATH_COUNT]) {
-  const hpcr_counters *(*own_counters)(void) = NULL;
+  hpcr_counters (*own_counters)(void) = NULL;
   void *symbol = dlsym(RTLD_DEFAULT, "hpcr_own_counters");
   memcpy(&own_counters, &symbol, sizeof symbol);
-  for (int path = 0; path < HPCR_PATH_COUNT; path++)
-    calls[path] = own_counters ? own_counters()->calls[id][path].calls : 0;
+  const hpcr_counters counters = own_counters ? own_counters() : (hpcr_counters){0};
+  for (int path = 0; path < HPCR_PATH_COUNT; path++) calls[path] = counters.calls[id][path].calls;
 }
 
 static hpcr_path commonest_path(hpcr_collective id, const uint64_t before[HPCR_PATH_COUNT]) {

@@ -16,7 +16,7 @@ static void bind_function(void *library, const char *name, void *field) {
 /* The host is the library that defines a function that we do not. */
 void sides_bind(void) {
   Dl_info host;
-  void *library = dladdr(dlsym(RTLD_NEXT, "PMPI_Comm_rank"), &host)
+  void *library = dladdr(dlsym(RTLD_NEXT, "PMPI_T_init_thread"), &host)
                       ? dlopen(host.dli_fname, RTLD_NOW | RTLD_NOLOAD)
                       : NULL;
 #define BIND(name)                                          \

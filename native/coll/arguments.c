@@ -57,6 +57,6 @@ bool hpcr_host_accepts(hpcr_collective collective, hpcr_arguments alone) {
 bool hpcr_host_accepts_side(const hpcr_side *side) {
   /* MPICH 5 allows no type for no data, and crashes on it otherwise. */
   return (side->type != MPI_DATATYPE_NULL || side->count == 0) &&
-         PMPI_Send(side->address, side->count > 0, side->type, MPI_PROC_NULL, 0,
-                   hpcr_private_self) == MPI_SUCCESS;
+         hpcr_host.Send(side->address, side->count > 0, side->type, MPI_PROC_NULL, 0,
+                        hpcr_private_self) == MPI_SUCCESS;
 }

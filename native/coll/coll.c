@@ -34,9 +34,9 @@ static int stop(MPI_Comm comm, int key, void *value, void *extra) {
  * libraries that run collectives from theirs are still served. */
 static void stop_at_finalize(void) {
   int key = MPI_KEYVAL_INVALID;
-  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, stop, &key, NULL);
-  PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
-  PMPI_Comm_free_keyval(&key);
+  hpcr_host.Comm_create_keyval(MPI_COMM_NULL_COPY_FN, stop, &key, NULL);
+  hpcr_host.Comm_set_attr(MPI_COMM_SELF, key, NULL);
+  hpcr_host.Comm_free_keyval(&key);
 }
 
 /* Of all that ranks must agree on. A wrapper script can give them different settings, with which

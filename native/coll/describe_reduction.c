@@ -1,6 +1,7 @@
 #include "base/device.h"
 #include "coll/data/datatypes.h"
 #include "coll/describe.h"
+#include "host/host.h"
 
 static bool host_accepts_op(hpcr_arguments alone) {
   static char unused[2];
@@ -27,7 +28,7 @@ static hpcr_path find_kernel(const hpcr_arguments *arguments, hpcr_op op,
   }
 
   MPI_Count size = 0;
-  PMPI_Type_size_x(side.type, &size);
+  hpcr_host.Type_size_x(side.type, &size);
   if (size == 0) return HPCR_PATH_EMPTY;
   call->element_bytes = (size_t)size;
   const hpcr_path reason =

@@ -46,9 +46,9 @@ static int end_team(MPI_Comm comm, int key, void *team, void *extra) {
 static void init_team(hpcr_team *team, MPI_Comm comm) {
   int is_inter = 0;
   *team = (hpcr_team){.comm = comm, .tree_comm = MPI_COMM_NULL};
-  PMPI_Comm_test_inter(comm, &is_inter);
-  PMPI_Comm_rank(comm, &team->rank);
-  PMPI_Comm_size(comm, &team->size);
+  hpcr_host.Comm_test_inter(comm, &is_inter);
+  hpcr_host.Comm_rank(comm, &team->rank);
+  hpcr_host.Comm_size(comm, &team->size);
   team->obstacle = is_inter          ? HPCR_PATH_INTERCOMMUNICATOR
                    : team->size == 1 ? HPCR_PATH_ONE_RANK
                                      : HPCR_PATH_NEW_COMMUNICATOR;
@@ -56,19 +56,19 @@ static void init_team(hpcr_team *team, MPI_Comm comm) {
 
 void hpcr_teams_init(void) {
   init_team(&hpcr_world_team, MPI_COMM_WORLD);
-  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, end_team, &team_key, NULL);
+  hpcr_host.Comm_create_keyval(MPI_COMM_NULL_COPY_FN, end_team, &team_key, NULL);
 }
 
 void hpcr_teams_release(void) {
   hpcr_team_retire(&hpcr_world_team);
-  PMPI_Comm_free_keyval(&team_key);
+  hpcr_host.Comm_free_keyval(&team_key);
   is_finalizing = true;
 }
 
 static hpcr_team *new_team(MPI_Comm comm) {
   hpcr_team *team = hpcr_required(malloc(sizeof *team));
   init_team(team, comm);
-  PMPI_Comm_set_attr(comm, team_key, team);
+  hpcr_host.Comm_set_attr(comm, team_key, team);
   return team;
 }
 
@@ -78,7 +78,8 @@ hpcr_team *hpcr_find_other_team(MPI_Comm comm) {
   static hpcr_team of_no_use = {.obstacle = HPCR_PATH_BEING_FREED};
   if (is_being_freed(comm)) return &of_no_use;
   int found = 0;
-  if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, team_key, &team, &found) != MPI_SUCCESS)
+  if (comm == MPI_COMM_NULL ||
+      hpcr_host.Comm_get_attr(comm, team_key, &team, &found) != MPI_SUCCESS)
     return NULL;
   /* MPICH can run the callbacks after MPI_Comm_free has returned, and may then never end this one.
    */

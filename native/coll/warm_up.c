@@ -30,13 +30,13 @@ static bool is_within_world(MPI_Comm comm) {
   MPI_Group world;
   MPI_Group outsiders;
   int count = 0;
-  PMPI_Comm_group(comm, &group);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  PMPI_Group_difference(group, world, &outsiders);
-  PMPI_Group_size(outsiders, &count);
-  if (outsiders != MPI_GROUP_EMPTY) PMPI_Group_free(&outsiders);
-  PMPI_Group_free(&world);
-  PMPI_Group_free(&group);
+  hpcr_host.Comm_group(comm, &group);
+  hpcr_host.Comm_group(MPI_COMM_WORLD, &world);
+  hpcr_host.Group_difference(group, world, &outsiders);
+  hpcr_host.Group_size(outsiders, &count);
+  if (outsiders != MPI_GROUP_EMPTY) hpcr_host.Group_free(&outsiders);
+  hpcr_host.Group_free(&world);
+  hpcr_host.Group_free(&group);
   return count == 0;
 }
 

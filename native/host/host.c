@@ -15,47 +15,67 @@ uintptr_t hpcr_host_code_begin;
 uintptr_t hpcr_host_code_bytes;
 
 _Atomic bool hpcr_host_is_bound;
-MPI_Comm hpcr_private_self;
+MPI_Comm hpcr_private_self = MPI_COMM_NULL;
 
 static MPI_Comm private_world;
 
-static bool in_one_object(void *a, void *b) {
-  Dl_info first;
-  Dl_info second;
-  return a == b || (dladdr(a, &first) && dladdr(b, &second) && first.dli_fbase == second.dli_fbase);
+typedef struct {
+  uintptr_t begin;
+  uintptr_t bytes;
+  const char *path;
+} code_range;
+
+static int widen_to_segment(struct dl_phdr_info *object, size_t size, void *state) {
+  (void)size;
+  code_range *range = state;
+  for (int i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    const uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type != PT_LOAD || range->begin - begin >= segment->p_memsz) continue;
+    *range = (code_range){begin, segment->p_memsz, object->dlpi_name};
+    return 1;
+  }
+  return 0;
+}
+
+/* Empty if no loaded file holds the address. */
+static code_range code_around(uintptr_t address) {
+  code_range range = {address, 0, ""};
+  dl_iterate_phdr(widen_to_segment, &range);
+  return range;
+}
+
+bool hpcr_is_host_at_work(const void *caller) {
+  static HPCR_THREAD_LOCAL code_range latest;
+  static HPCR_THREAD_LOCAL bool verdict;
+  if ((uintptr_t)caller - latest.begin >= latest.bytes) {
+    latest = code_around((uintptr_t)caller);
+    const char *name = strrchr(latest.path, '/');
+    verdict = (uintptr_t)&hpcr_is_host_at_work - latest.begin < latest.bytes ||
+              (name && (strstr(name, "/mca_") || strstr(name, "/libmca_")));
+  }
+  return verdict;
 }
 
 static void bind_function(const char *pmpi_name, void *host_field, void *tool_field) {
   void *host = dlsym(RTLD_NEXT, pmpi_name);
   void *tool = dlsym(RTLD_NEXT, pmpi_name + 1);
   memcpy(host_field, &host, sizeof host);
-  if (tool && !in_one_object(tool, host)) memcpy(tool_field, &tool, sizeof tool);
-}
-
-static int find_host_code(struct dl_phdr_info *object, size_t size, void *unused) {
-  (void)size;
-  (void)unused;
-  for (int i = 0; i < object->dlpi_phnum; i++) {
-    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-    const uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
-    if (segment->p_type != PT_LOAD || (uintptr_t)hpcr_host.Init - begin >= segment->p_memsz)
-      continue;
-    hpcr_host_code_begin = begin;
-    hpcr_host_code_bytes = segment->p_memsz;
-    return 1;
-  }
-  return 0;
+  if (tool != host && !hpcr_is_host_code(tool)) memcpy(tool_field, &tool, sizeof tool);
 }
 
 static void bind_all(void) {
+  const code_range host = code_around((uintptr_t)dlsym(RTLD_NEXT, "PMPI_Init"));
+  hpcr_host_code_begin = host.begin;
+  hpcr_host_code_bytes = host.bytes;
 #define BIND(name) bind_function("PMPI_" #name, &hpcr_host.name, &hpcr_tool.name);
-  HPCR_INTERCEPTED(BIND)
+  HPCR_HOST_FUNCTIONS(BIND)
 #undef BIND
-  dl_iterate_phdr(find_host_code, NULL);
   hpcr_host_is_bound = true;
 }
 
-void hpcr_host_bind(void) {
+/* At load, so that even a program's first call reaches a profiling tool. */
+__attribute__((constructor)) void hpcr_host_bind(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, bind_all);
 }
@@ -104,10 +124,10 @@ bool hpcr_host_is_gpu_aware(void) {
 }
 
 MPI_Comm hpcr_host_open(void) {
-  if (PMPI_Comm_dup(MPI_COMM_WORLD, &private_world) != MPI_SUCCESS ||
-      PMPI_Comm_dup(MPI_COMM_SELF, &hpcr_private_self) != MPI_SUCCESS)
+  if (hpcr_host.Comm_dup(MPI_COMM_WORLD, &private_world) != MPI_SUCCESS ||
+      hpcr_host.Comm_dup(MPI_COMM_SELF, &hpcr_private_self) != MPI_SUCCESS)
     return MPI_COMM_NULL;
-  PMPI_Comm_set_errhandler(hpcr_private_self, MPI_ERRORS_RETURN);
+  hpcr_host.Comm_set_errhandler(hpcr_private_self, MPI_ERRORS_RETURN);
   return private_world;
 }
 
@@ -136,5 +156,5 @@ void *hpcr_required(void *memory) {
  * A duplicate of MPI_COMM_SELF would not do: MPICH makes no progress on it. */
 void hpcr_host_progress(void) {
   int found = 0;
-  PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, private_world, &found, MPI_STATUS_IGNORE);
+  hpcr_host.Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, private_world, &found, MPI_STATUS_IGNORE);
 }

@@ -1,5 +1,5 @@
-/* The host MPI's own versions of the functions that this library defines. All other host functions
- * are called by their PMPI names. */
+/* The host MPI's own functions. This library defines their MPI and PMPI names itself, so it calls
+ * them only through hpcr_host. */
 #ifndef HPCR_HOST_HOST_H
 #define HPCR_HOST_HOST_H
 
@@ -8,31 +8,15 @@
 #include <stdbool.h>
 
 #include "base/bits.h"
+#include "generated/functions.h"
 
-// clang-format off
-#define HPCR_COUNTED_FUNCTIONS(X, suffix) \
-  X(Bcast##suffix) X(Reduce##suffix) X(Allreduce##suffix) X(Gather##suffix) X(Scatter##suffix) \
-  X(Allgather##suffix) X(Allgatherv##suffix) X(Alltoall##suffix) X(Reduce_scatter_block##suffix)
-#ifdef HPCR_LARGE_COUNTS
-#define HPCR_LARGE_COUNT_FUNCTIONS(X) HPCR_COUNTED_FUNCTIONS(X, _c)
-#else
-#define HPCR_LARGE_COUNT_FUNCTIONS(X)
-#endif
 #if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define HPCR_HAS_SESSIONS
-#define HPCR_SESSION_FUNCTIONS(X) X(Comm_idup_with_info) X(Comm_create_from_group)
-#else
-#define HPCR_SESSION_FUNCTIONS(X)
 #endif
-#define HPCR_INTERCEPTED(X) \
-  X(Init) X(Init_thread) X(Finalize) X(Abort) X(Barrier) \
-  X(Comm_free) X(Comm_disconnect) X(Comm_idup) X(Intercomm_merge) HPCR_SESSION_FUNCTIONS(X) \
-  HPCR_COUNTED_FUNCTIONS(X, ) HPCR_LARGE_COUNT_FUNCTIONS(X)
-// clang-format on
 
 typedef struct {
 #define HPCR_FIELD(name) __typeof__(&PMPI_##name) name;
-  HPCR_INTERCEPTED(HPCR_FIELD)
+  HPCR_HOST_FUNCTIONS(HPCR_FIELD)
 #undef HPCR_FIELD
 } hpcr_mpi_functions;
 
@@ -55,6 +39,15 @@ static inline bool hpcr_is_host_code(const void *address) {
 void hpcr_host_bind(void);
 extern _Atomic bool hpcr_host_is_bound;
 
+static inline void hpcr_ensure_bound(void) {
+  if (HPCR_UNLIKELY(!atomic_load_explicit(&hpcr_host_is_bound, memory_order_acquire)))
+    hpcr_host_bind();
+}
+
+/* For a call from inside another: whether it comes from one of Open MPI's components, or is the
+ * jump that ends a function of the host's, which returns to this library. */
+bool hpcr_is_host_at_work(const void *caller);
+
 /* A loaded MPI library that is not the file `*expected`, or NULL. If `*expected` is NULL, it
  * becomes the first MPI library found. */
 const char *hpcr_host_stranger(const char **expected);
@@ -65,7 +58,7 @@ bool hpcr_host_is_gpu_aware(void);
 MPI_Comm hpcr_host_open(void);
 void hpcr_host_close(void);
 
-/* A private duplicate of MPI_COMM_SELF, whose errors return. */
+/* A private duplicate of MPI_COMM_SELF, whose errors return; MPI_COMM_NULL unless it is open. */
 extern MPI_Comm hpcr_private_self;
 
 /* Collective: the bitwise or of all ranks' `own`. Not in place, on which the HAN of Open MPI 4.1

@@ -28,14 +28,14 @@ bool hpcr_may_split(MPI_Comm comm) {
 
 bool hpcr_private_split(MPI_Comm comm, int color, int key, MPI_Comm *result) {
   MPI_Errhandler handler;
-  PMPI_Comm_get_errhandler(comm, &handler);
-  PMPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
-  const bool made = PMPI_Comm_split(comm, color, key, result) == MPI_SUCCESS;
-  PMPI_Comm_set_errhandler(comm, handler);
-  PMPI_Errhandler_free(&handler);
+  hpcr_host.Comm_get_errhandler(comm, &handler);
+  hpcr_host.Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  const bool made = hpcr_host.Comm_split(comm, color, key, result) == MPI_SUCCESS;
+  hpcr_host.Comm_set_errhandler(comm, handler);
+  hpcr_host.Errhandler_free(&handler);
   if (!made) *result = MPI_COMM_NULL;
   if (*result != MPI_COMM_NULL) {
-    PMPI_Comm_set_errhandler(*result, MPI_ERRORS_ARE_FATAL);
+    hpcr_host.Comm_set_errhandler(*result, MPI_ERRORS_ARE_FATAL);
     held++;
   }
   return made;

@@ -2,10 +2,14 @@
 #include "coll/team.h"
 #include "host/private_comm.h"
 #include "mpi/export.h"
+#include "mpi/peers.h"
 
 static int free_by(int (*host_function)(MPI_Comm *), MPI_Comm *comm) {
-  hpcr_teams_begin_free(comm ? *comm : MPI_COMM_NULL);
+  MPI_Comm handle = comm ? *comm : MPI_COMM_NULL;
+  hpcr_teams_begin_free(handle);
+  hpcr_peers_forget((uintptr_t)handle);
   const int status = host_function(comm);
+  hpcr_peers_forget((uintptr_t)handle);
   hpcr_teams_end_free();
   return status;
 }
@@ -24,12 +28,12 @@ static int intercomm_merge(MPI_Comm bridge, int is_high, MPI_Comm *merged) {
 }
 
 // clang-format off
-HPCR_DEFINE_MPI(Comm_free, comm_free, (MPI_Comm *comm), (comm))
-HPCR_DEFINE_MPI(Comm_disconnect, comm_disconnect, (MPI_Comm *comm), (comm))
-HPCR_DEFINE_MPI(Comm_idup, comm_idup, (MPI_Comm comm, MPI_Comm *copy, MPI_Request *request),
-                (comm, copy, request))
-HPCR_DEFINE_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int is_high, MPI_Comm *merged),
-                (bridge, is_high, merged))
+HPCR_DEFINE_COUNTED_MPI(Comm_free, comm_free, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_COUNTED_MPI(Comm_disconnect, comm_disconnect, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_COUNTED_MPI(Comm_idup, comm_idup, (MPI_Comm comm, MPI_Comm *copy, MPI_Request *request),
+                        (comm, copy, request))
+HPCR_DEFINE_COUNTED_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int is_high, MPI_Comm *merged),
+                        (bridge, is_high, merged))
 
 #ifdef HPCR_HAS_SESSIONS
 #define IDUP_PARAMETERS (MPI_Comm comm, MPI_Info info, MPI_Comm *copy, MPI_Request *request)
@@ -46,7 +50,7 @@ static int comm_create_from_group GROUP_PARAMETERS {
   return hpcr_host.Comm_create_from_group(group, tag, info, handler, made);
 }
 
-HPCR_DEFINE_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
-HPCR_DEFINE_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
-                (group, tag, info, handler, made))
+HPCR_DEFINE_COUNTED_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
+HPCR_DEFINE_COUNTED_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
+                        (group, tag, info, handler, made))
 #endif

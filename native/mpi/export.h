@@ -3,11 +3,7 @@
 #define HPCR_MPI_EXPORT_H
 
 #include "host/host.h"
-
-static inline void hpcr_ensure_bound(void) {
-  if (HPCR_UNLIKELY(!atomic_load_explicit(&hpcr_host_is_bound, memory_order_acquire)))
-    hpcr_host_bind();
-}
+#include "stats/span.h"
 
 #define HPCR_DEFINE_MPI(name, body, parameters, arguments)                            \
   HPCR_EXPORT int PMPI_##name parameters {                                            \
@@ -22,5 +18,16 @@ static inline void hpcr_ensure_bound(void) {
       return hpcr_host.name arguments;                                                \
     return HPCR_UNLIKELY(hpcr_tool.name) ? hpcr_tool.name arguments : body arguments; \
   }
+
+/* The same for a `body` that leaves the counting to us. */
+#define HPCR_DEFINE_COUNTED_MPI(name, body, parameters, arguments)                   \
+  static int counted_##name parameters {                                             \
+    hpcr_span span;                                                                  \
+    hpcr_span_begin_apart(&span, HPCR_FUNCTION_##name, __builtin_return_address(0)); \
+    const int status = body arguments;                                               \
+    hpcr_span_end_apart(&span, HPCR_FUNCTION_##name, HPCR_NO_LOAD);                  \
+    return status;                                                                   \
+  }                                                                                  \
+  HPCR_DEFINE_MPI(name, counted_##name, parameters, arguments)
 
 #endif

@@ -1,4 +1,4 @@
-/* MPI_Init, MPI_Finalize and MPI_Abort. The library does nothing until one of them is called, so a
+/* MPI_Init, MPI_Finalize and MPI_Abort. Until one of them is called the library only forwards, so a
  * shell or an interpreter can load it unharmed. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,16 +8,15 @@
 #include "coll/coll.h"
 #include "host/han.h"
 #include "mpi/export.h"
+#include "mpi/peers.h"
 #include "mpi/preload.h"
-#include "stats/board.h"
-#include "stats/timer.h"
+#include "stats/profile.h"
 
 /* Without hpcr-rank there is no board, and nobody reads this entry. */
 static hpcr_entry unread_entry;
 static hpcr_entry *entry = &unread_entry;
 static hpcr_board *board;
 static bool board_was_named;
-static uint64_t mpi_begun_ns;
 static pid_t mpi_process;
 
 static void find_entry(void) {
@@ -62,15 +61,13 @@ static void before_init(void) {
   hpcr_drop_preload();
   entry->inits++;
   enter_phase(HPCR_IN_INIT);
+  hpcr_profile_prepare();
 }
 
-static void after_init(void) {
-  int threads = MPI_THREAD_MULTIPLE;
-  PMPI_Query_thread(&threads);
-  PMPI_Comm_size(MPI_COMM_WORLD, &entry->world_size);
+static void after_init(hpcr_function function) {
+  hpcr_host.Comm_size(MPI_COMM_WORLD, &entry->world_size);
   /* Each rank would do the whole job alone, and overwrite the others' files. */
   if (board && entry->world_size != board->ranks) _exit(1);
-  hpcr_timer_init(board ? &entry->counters : NULL, threads == MPI_THREAD_MULTIPLE);
   enter_phase(HPCR_IN_MPI);
   mpi_process = getpid();
   atexit(note_exit);
@@ -84,7 +81,8 @@ static void after_init(void) {
   } else {
     hpcr_coll_stand_aside(HPCR_PATH_RANKS_DIFFER);
   }
-  mpi_begun_ns = hpcr_now_ns();
+  hpcr_peers_open();
+  hpcr_profile_start(board, &entry->profile, function);
 }
 
 /* A second call is the program's error, which the host reports. */
@@ -97,7 +95,7 @@ static int init(int *argc, char ***argv) {
   const bool first = is_first_init();
   if (first) before_init();
   const int status = hpcr_host.Init(argc, argv);
-  if (first && status == MPI_SUCCESS) after_init();
+  if (first && status == MPI_SUCCESS) after_init(HPCR_FUNCTION_Init);
   return status;
 }
 
@@ -105,12 +103,12 @@ static int init_thread(int *argc, char ***argv, int required, int *provided) {
   const bool first = is_first_init();
   if (first) before_init();
   const int status = hpcr_host.Init_thread(argc, argv, required, provided);
-  if (first && status == MPI_SUCCESS) after_init();
+  if (first && status == MPI_SUCCESS) after_init(HPCR_FUNCTION_Init_thread);
   return status;
 }
 
 static int finalize(void) {
-  if (entry->phase == HPCR_IN_MPI) entry->mpi_ns += hpcr_now_ns() - mpi_begun_ns;
+  hpcr_profile_stop();
   const int status = hpcr_host.Finalize();
   entry->leaving_ns = 0;
   enter_phase(HPCR_FINALIZED);
@@ -133,5 +131,5 @@ static int abort_job(MPI_Comm comm, int code) {
 HPCR_DEFINE_MPI(Init, init, (int *argc, char ***argv), (argc, argv))
 HPCR_DEFINE_MPI(Init_thread, init_thread, (int *argc, char ***argv, int required, int *provided),
                 (argc, argv, required, provided))
-HPCR_DEFINE_MPI(Finalize, finalize, (void), ())
-HPCR_DEFINE_MPI(Abort, abort_job, (MPI_Comm comm, int code), (comm, code))
+HPCR_DEFINE_COUNTED_MPI(Finalize, finalize, (void), ())
+HPCR_DEFINE_COUNTED_MPI(Abort, abort_job, (MPI_Comm comm, int code), (comm, code))

@@ -100,7 +100,7 @@ static void launch(char *words) {
 
 static void stop(bool tell_ranks) {
   if (roster.stopped_ns) return;
-  roster.stopped_ns = hpcr_now_ns();
+  hpcr_roster_note_stop(&roster);
   launcher_deadline_ns = roster.stopped_ns + LAUNCHER_PATIENCE;
   if (tell_ranks) {
     hpcr_roster_signal(&roster, SIGTERM);
@@ -112,7 +112,7 @@ static void stop(bool tell_ranks) {
 
 static _Noreturn void finish(bool clean) {
   if (clean) {
-    if (!roster.stopped_ns) roster.stopped_ns = hpcr_now_ns();
+    hpcr_roster_note_stop(&roster);
     hpcr_roster_signal(&roster, SIGKILL);
     hpcr_kill_job_processes(job_name);
     hpcr_kill_descendants();

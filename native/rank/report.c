@@ -23,23 +23,6 @@ void hpcr_send_clock(void) {
   hpcr_message_send(message);
 }
 
-static void write_tallies(FILE *out, const hpcr_counters *counters) {
-  const char *separator = "";
-  for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++) {
-    for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) {
-      const hpcr_tally *tally = &counters->calls[collective][path];
-      if (tally->calls == 0) continue;
-      fprintf(out,
-              "%s{\"name\":\"%s\",\"path\":\"%s\",\"accelerated\":%s,\"count\":%" PRIu64
-              ",\"bytes\":%" PRIu64 ",\"ns\":%" PRIu64 "}",
-              separator, hpcr_collective_function(collective), hpcr_path_name(path),
-              hpcr_path_is_ours(path) ? "true" : "false", (uint64_t)tally->calls,
-              (uint64_t)tally->bytes, (uint64_t)tally->ns);
-      separator = ",";
-    }
-  }
-}
-
 /* The program can scribble on the board, so no text is trusted to end and no number to be sane. */
 void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   static const char *const phases[] = {"before_mpi", "in_init", "in_mpi", "finalized"};
@@ -50,8 +33,8 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   const int status = entry->wait_status;
   FILE *message = hpcr_message_begin("rank");
   hpcr_message_text(message, "phase", phases[entry->phase & 3], SIZE_MAX);
-  fprintf(message, ",\"rank\":%d,\"inits\":%u,\"worldSize\":%d,\"mpiNs\":%" PRIu64, entry->rank,
-          (unsigned)entry->inits, entry->world_size, (uint64_t)entry->mpi_ns);
+  fprintf(message, ",\"rank\":%d,\"inits\":%u,\"worldSize\":%d", entry->rank,
+          (unsigned)entry->inits, entry->world_size);
   hpcr_message_flag(message, "toldToStop",
                     entry->told_to_stop || (stopped_ns && ended_ns > stopped_ns));
   if (orphaned_ns && !(stopped_ns && orphaned_ns > stopped_ns))
@@ -72,8 +55,5 @@ void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
   }
   hpcr_message_text(message, "simd", entry->simd, sizeof entry->simd);
   hpcr_message_text(message, "refusal", entry->refusal, sizeof entry->refusal);
-  fputs(",\"tallies\":[", message);
-  write_tallies(message, &entry->counters);
-  fputc(']', message);
   hpcr_message_send(message);
 }

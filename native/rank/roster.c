@@ -5,12 +5,15 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "rank/positions.h"
+#include "rank/profile.h"
 #include "rank/relay.h"
 #include "rank/report.h"
 
 static const uint64_t EXIT_PATIENCE = 2 * HPCR_SECOND;
 
 bool hpcr_roster_create(hpcr_roster *roster, int ranks) {
+  roster->size = ranks;
   roster->arrivals = calloc((size_t)ranks, sizeof *roster->arrivals);
   roster->board = roster->arrivals ? hpcr_board_create(ranks, &roster->board_fd) : NULL;
   return roster->board != NULL;
@@ -34,7 +37,7 @@ void hpcr_roster_admit(hpcr_roster *roster, int door) {
   if (connection < 0) return;
   if (roster->stopped_ns) {
     kill(pid, SIGKILL);
-  } else if (hpcr_board_reserve(roster->board_fd, roster->count)) {
+  } else if (hpcr_board_reserve(roster->board, roster->board_fd, roster->count)) {
     roster->arrivals[roster->count] = (hpcr_arrival){
         .rank = hpcr_process_of(pid), .daemon = hpcr_process_of(hpcr_process_parent(pid))};
     welcome(roster, connection);
@@ -53,10 +56,25 @@ void hpcr_roster_report(hpcr_roster *roster, bool all) {
   for (int index = 0; index < roster->count; index++) {
     const hpcr_entry *entry = &roster->board->entries[index];
     const uint64_t state = state_of(entry);
-    if (state && (all || state != roster->arrivals[index].reported))
-      hpcr_send_entry(entry, roster->stopped_ns);
-    roster->arrivals[index].reported = state;
+    hpcr_arrival *arrival = &roster->arrivals[index];
+    if (state && (all || state != arrival->reported)) hpcr_send_entry(entry, roster->stopped_ns);
+    arrival->reported = state;
+    /* At once, so that the loss of this host later on does not take it along. */
+    if (state && (all || entry->ended_ns) && !arrival->has_sent_profile) {
+      hpcr_send_profile(roster->board_fd, entry, roster->size, arrival->last_moment);
+      arrival->has_sent_profile = true;
+    }
   }
+}
+
+void hpcr_roster_note_stop(hpcr_roster *roster) {
+  if (roster->stopped_ns) return;
+  for (int index = 0; index < roster->count; index++) {
+    const hpcr_entry *entry = &roster->board->entries[index];
+    if (entry->profile.ledgers[0] && !roster->arrivals[index].has_sent_profile)
+      roster->arrivals[index].last_moment = hpcr_describe_moment(roster->board_fd, entry);
+  }
+  roster->stopped_ns = hpcr_now_ns();
 }
 
 /* Most launchers give each rank a process group, and Slurm gives one to all of a node's. */

@@ -10,11 +10,14 @@ typedef struct {
   hpcr_process rank;   /* its hpcr-rank */
   hpcr_process daemon; /* the launcher's process that started it */
   uint64_t reported;   /* the state that hpcrun last heard of */
+  char *last_moment;   /* where it was when the job began to be ended, or NULL */
+  bool has_sent_profile;
 } hpcr_arrival;
 
 typedef struct {
   hpcr_board *board;
   int board_fd;
+  int size; /* of the whole job */
   int count;
   /* Where the ranks' stdin comes from, and their stdout and stderr go; -1 leaves it to the
    * launcher. */
@@ -29,7 +32,10 @@ bool hpcr_roster_create(hpcr_roster *roster, int ranks);
 /* Takes in the rank that waits at the door, unless the job is being ended. */
 void hpcr_roster_admit(hpcr_roster *roster, int door);
 
-/* Sends the entries whose phase has changed, or all. */
+/* Before any signal disturbs the ranks. Only the first call counts. */
+void hpcr_roster_note_stop(hpcr_roster *roster);
+
+/* Sends the entries whose phase has changed and the profiles of ranks that have ended, or all. */
 void hpcr_roster_report(hpcr_roster *roster, bool all);
 
 /* Reaches each process of each rank once. */

@@ -2,16 +2,24 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/bits.h"
 #include "base/clock.h"
 #include "base/process.h"
 #include "shm/segment.h"
 
 static const uint64_t MAGIC = UINT64_C(0x68706372626f6100) + sizeof(hpcr_entry);
+
+/* The program may change its environment, and close descriptors that it does not know. */
+static char attached_path[HPCR_SEGMENT_PATH_BYTES];
+
+static size_t in_whole_pages(size_t bytes) {
+  return hpcr_align_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
+}
 
 static size_t board_bytes(int ranks) {
   return sizeof(hpcr_board) + (size_t)ranks * sizeof(hpcr_entry);
@@ -30,25 +38,38 @@ hpcr_board *hpcr_board_create(int ranks, int *fd) {
   board->magic = MAGIC;
   board->ranks = ranks;
   board->keeper = getpid();
+  board->file_bytes = in_whole_pages(bytes);
   return board;
 }
 
-bool hpcr_board_reserve(int fd, int entry) {
-  struct stat status;
-  return fstat(fd, &status) == 0 && board_bytes(entry) < (size_t)status.st_size &&
-         hpcr_segment_reserve(fd, board_bytes(entry), sizeof(hpcr_entry));
+bool hpcr_board_reserve(const hpcr_board *board, int fd, int entry) {
+  return entry < board->ranks && hpcr_segment_reserve(fd, board_bytes(entry), sizeof(hpcr_entry));
 }
 
 hpcr_board *hpcr_board_attach(void) {
   const char *path = getenv(HPCR_BOARD_VARIABLE);
   int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
   if (fd < 0) return NULL;
+  snprintf(attached_path, sizeof attached_path, "%s", path);
   size_t bytes = 0;
   hpcr_board *board = hpcr_segment_map(fd, &bytes);
   close(fd);
-  if (!board || (board->magic == MAGIC && bytes == board_bytes(board->ranks))) return board;
+  if (!board || (board->magic == MAGIC && bytes >= board_bytes(board->ranks))) return board;
   munmap(board, bytes);
   return NULL;
+}
+
+void *hpcr_board_block(hpcr_board *board, _Atomic uint64_t *offset, size_t bytes) {
+  const int fd = open(attached_path, O_RDWR | O_CLOEXEC);
+  if (fd < 0) return NULL;
+  if (!*offset) {
+    const uint64_t fresh = atomic_fetch_add(&board->file_bytes, in_whole_pages(bytes));
+    if (hpcr_segment_reserve(fd, fresh, in_whole_pages(bytes))) *offset = fresh;
+  }
+  void *block = *offset ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)*offset)
+                        : MAP_FAILED;
+  close(fd);
+  return block == MAP_FAILED ? NULL : block;
 }
 
 /* SIGURG harms no process that has since been given the keeper's pid. */

@@ -3,17 +3,33 @@
 #ifndef HPCR_STATS_BOARD_H
 #define HPCR_STATS_BOARD_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
-
-#include "stats/counters.h"
 
 /* hpcr-rank sets these for the library. */
 #define HPCR_BOARD_VARIABLE "HPCR_BOARD"
 #define HPCR_ENTRY_VARIABLE "HPCR_BOARD_ENTRY"
 
 typedef enum { HPCR_BEFORE_MPI, HPCR_IN_INIT, HPCR_IN_MPI, HPCR_FINALIZED } hpcr_phase;
+
+enum { HPCR_MOST_LEDGERS = 8, HPCR_MOST_PEER_BLOCKS = 18 };
+
+/* Where in the board's file a rank's profile lies; stats/ledger.h has the contents. An offset is 0
+ * until its block is in use. */
+typedef struct {
+  _Atomic uint64_t ledgers[HPCR_MOST_LEDGERS];
+  _Atomic uint64_t peer_blocks[HPCR_MOST_PEER_BLOCKS];
+  _Atomic bool has_loss; /* something could not be counted for want of memory */
+  _Atomic bool was_paused;
+  /* The time in which calls were counted is the first, and what has passed since the second. */
+  _Atomic uint64_t counted_ns;
+  _Atomic uint64_t counting_since_ns;
+} hpcr_profile_index;
+
+static inline size_t hpcr_peer_block_bytes(size_t block) { return (size_t)4096 << block; }
 
 /* A time is 0 until the event, and is stored after the fields that describe the event. */
 typedef struct {
@@ -33,14 +49,13 @@ typedef struct {
   int abort_code;
   _Atomic uint64_t aborted_ns;
   _Atomic uint64_t leaving_ns; /* when it called exit without MPI_Finalize */
-  _Atomic uint64_t mpi_ns;     /* from MPI_Init to MPI_Finalize */
   char simd[16];
   bool has_han; /* Open MPI loaded it; the priorities are its own and its best rival's */
   int han_priority;
   int han_rival_priority;
 
   char refusal[768]; /* why either of them did not let the program run */
-  _Alignas(128) hpcr_counters counters;
+  hpcr_profile_index profile;
 } hpcr_entry;
 
 typedef struct {
@@ -50,6 +65,7 @@ typedef struct {
   pid_t keeper;
   _Atomic unsigned full_inits; /* how many times all ranks have attended MPI_Init */
   _Atomic bool someone_absent; /* from the next one, which is final for the job */
+  _Atomic uint64_t file_bytes; /* blocks follow the entries */
   hpcr_entry entries[];
 } hpcr_board;
 
@@ -57,10 +73,14 @@ typedef struct {
 hpcr_board *hpcr_board_create(int ranks, int *fd);
 
 /* Commits an entry's memory. False if there is no such entry. */
-bool hpcr_board_reserve(int fd, int entry);
+bool hpcr_board_reserve(const hpcr_board *board, int fd, int entry);
 
 /* The board that the environment names, or NULL. */
 hpcr_board *hpcr_board_attach(void);
+
+/* Maps the block at `*offset` of an attached board, and first commits a new one if that is 0. NULL
+ * on failure. */
+void *hpcr_board_block(hpcr_board *board, _Atomic uint64_t *offset, size_t bytes);
 
 /* Wakes the keeper after a change of phase. */
 void hpcr_board_announce(const hpcr_board *board);

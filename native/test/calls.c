@@ -54,8 +54,6 @@ static void check_output(hpcr_collective collective, call_arguments given, int r
 
 hpcr_path check_collective_in(hpcr_collective collective, MPI_Comm comm, int count, int root,
                               int *in, int *out) {
-  const hpcr_tally *tallies = hpcr_own_counters()->calls[collective];
-  uint64_t before[HPCR_PATH_COUNT];
   int rank = 0;
   int size = 0;
   MPI_Comm_rank(comm, &rank);
@@ -64,13 +62,16 @@ hpcr_path check_collective_in(hpcr_collective collective, MPI_Comm comm, int cou
     in[i] = value_of(rank, i);
     out[i] = collective == HPCR_BCAST && rank == root ? in[i] : -1;
   }
-  for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) before[path] = tallies[path].calls;
+  const hpcr_counters before = hpcr_own_counters();
   const call_arguments given = {in, out, count, MPI_INT, MPI_SUM, root, comm};
   CHECK(call_collective(collective, false, given) == MPI_SUCCESS, "%s",
         hpcr_collective_name(collective));
   check_output(collective, given, rank, size);
+  const hpcr_counters after = hpcr_own_counters();
   hpcr_path taken = 0;
-  while (taken < HPCR_PATH_COUNT && tallies[taken].calls == before[taken]) taken++;
+  while (taken < HPCR_PATH_COUNT &&
+         after.calls[collective][taken].calls == before.calls[collective][taken].calls)
+    taken++;
   return taken;
 }
 

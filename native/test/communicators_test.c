@@ -151,14 +151,14 @@ static void threads(void) {
 
 /* Short calls are only sampled by now, but a long wait must never be missed. */
 static void long_wait_is_counted(void) {
-  const hpcr_tally *tally = &hpcr_own_counters()->calls[HPCR_ALLREDUCE][HPCR_PATH_TINY];
-  for (uint64_t call = 0; call < 1000; call++) check_sum(MPI_COMM_WORLD, 1, call);
-  const uint64_t booked_before = tally->ns;
+  for (uint64_t call = 0; call < 6000; call++) check_sum(MPI_COMM_WORLD, 1, call);
+  const uint64_t booked_before = hpcr_own_counters().calls[HPCR_ALLREDUCE][HPCR_PATH_TINY].ns;
   const uint64_t begun = hpcr_now_ns();
   if (world_rank == 1) usleep(300000);
   check_sum(MPI_COMM_WORLD, 1, 0);
   const uint64_t elapsed = hpcr_now_ns() - begun;
-  const uint64_t booked = tally->ns - booked_before;
+  const uint64_t booked =
+      hpcr_own_counters().calls[HPCR_ALLREDUCE][HPCR_PATH_TINY].ns - booked_before;
   CHECK(world_rank == 1 || (booked > elapsed / 4 && booked < elapsed * 2), "%g of %g ns",
         (double)booked, (double)elapsed);
 }

@@ -119,14 +119,13 @@ static void handler_that_never_returns(void) {
 
 #ifdef MPICH /* whose MPI-IO calls MPI_Allreduce from inside its own library */
 static void hosts_own_calls(void) {
-  static hpcr_counters before;
   MPI_File file;
-  memcpy(&before, hpcr_own_counters(), sizeof before);
+  const hpcr_counters before = hpcr_own_counters();
   const int status =
       MPI_File_open(MPI_COMM_WORLD, "/dev/null", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
   if (status == MPI_SUCCESS) MPI_File_close(&file);
-  CHECK(memcmp((const void *)&before, (const void *)hpcr_own_counters(), sizeof before) == 0,
-        "they were counted");
+  const hpcr_counters after = hpcr_own_counters();
+  CHECK(memcmp(&before, &after, sizeof before) == 0, "they were counted");
 }
 #endif
 

@@ -13,7 +13,7 @@ int world_size;
 
 void *host_function(const char *name) {
   Dl_info host;
-  CHECK(dladdr(dlsym(RTLD_NEXT, "PMPI_Comm_rank"), &host), "no host MPI");
+  CHECK(dladdr(dlsym(RTLD_NEXT, "PMPI_T_init_thread"), &host), "no host MPI");
   return dlsym(dlopen(host.dli_fname, RTLD_NOW | RTLD_NOLOAD), name);
 }
 
@@ -49,9 +49,10 @@ int run_scenarios(int argc, char **argv, const scenario *scenarios, size_t count
 }
 
 uint64_t calls_on(hpcr_path path) {
+  const hpcr_counters counters = hpcr_own_counters();
   uint64_t calls = 0;
   for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
-    calls += hpcr_own_counters()->calls[collective][path].calls;
+    calls += counters.calls[collective][path].calls;
   return calls;
 }
 

@@ -195,7 +195,7 @@ static void beyond_2_gib(void) {
   MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD);
   for (size_t i = 0; i < count; i++)
     CHECK(values[i] == i + (size_t)world_size - 1, "element %zu", i);
-  CHECK(hpcr_own_counters()->calls[HPCR_ALLREDUCE][HPCR_PATH_WHOLE].bytes == count * sizeof *values,
+  CHECK(hpcr_own_counters().calls[HPCR_ALLREDUCE][HPCR_PATH_WHOLE].bytes == count * sizeof *values,
         "bytes");
   free(values);
 }

@@ -41,5 +41,5 @@ $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 
 tidy_sources := $(library_sources) $(call sources_in,rank bench test test/differential)
 lint: $(addprefix tidy/,$(tidy_sources))
-tidy/%:
+tidy/%: $(function_list)
 	@clang-tidy --quiet $(HERE)/$* -- $(language) $(test_defines) $(if $(is_x86),$(avx512_flags)) 2>/dev/null

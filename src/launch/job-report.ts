@@ -1,14 +1,5 @@
 // What the keepers saw; native/rank/report.c writes it.
-import type { FunctionCalls } from '../records/schema.ts';
-
-export interface Tally {
-  name: string;
-  path: string;
-  accelerated: boolean;
-  count: number;
-  bytes: number;
-  ns: number;
-}
+import type { RankProfile } from './rank-profile.ts';
 
 export interface RankEntry {
   rank: number;
@@ -20,7 +11,6 @@ export interface RankEntry {
   /** The launcher's process that started it died first. */
   orphaning?: { ns: number };
   worldSize: number;
-  mpiNs: number;
   /** Missing if hpcr-rank was killed too. */
   end?: { ns: number; code: number; signal: number };
   abort?: { ns: number; code: number };
@@ -28,11 +18,14 @@ export interface RankEntry {
   han?: { priority: number; rivalPriority: number };
   simd: string;
   refusal: string;
-  tallies: Tally[];
 }
 
 export interface RankReport extends RankEntry {
   host: string;
+  /** Missing if it never got through MPI_Init with the library, or its keeper was lost. */
+  profile?: RankProfile;
+  /** Its keeper never sent a last word, so this entry may be out of date. */
+  isCutOff: boolean;
 }
 
 export interface JobReport {
@@ -47,35 +40,6 @@ export interface JobReport {
   unwritable?: { reason: string; hasReaderGone: boolean };
   /** Set if the launcher stopped starting ranks; `hosts` are the remote ones that got none. */
   stall?: { hosts: string[]; seconds: number };
-}
-
-function groupBy(tallies: readonly Tally[], key: 'name' | 'path'): [string, Tally[]][] {
-  const names = new Set(tallies.map((tally) => tally[key]));
-  return [...names].map((name) => [name, tallies.filter((tally) => tally[key] === name)]);
-}
-
-function total(tallies: readonly Tally[]): { count: number; bytes: number; seconds: number } {
-  const sum = (field: 'count' | 'bytes' | 'ns'): number =>
-    tallies.reduce((soFar, tally) => soFar + tally[field], 0);
-  return { count: sum('count'), bytes: sum('bytes'), seconds: sum('ns') / 1e9 };
-}
-
-/** Functions, and the paths of each, with the most calls first. */
-export function sumCalls(report: JobReport): FunctionCalls[] {
-  const all = report.ranks.flatMap((rank) => rank.tallies);
-  const functions = groupBy(all, 'name').map(([name, tallies]) => ({
-    name,
-    ...total(tallies),
-    accelerated: total(tallies.filter((tally) => tally.accelerated)).count,
-    paths: groupBy(tallies, 'path')
-      .map(([path, same]) => ({
-        name: path,
-        accelerated: same.some((tally) => tally.accelerated),
-        ...total(same),
-      }))
-      .toSorted((a, b) => b.count - a.count),
-  }));
-  return functions.toSorted((a, b) => b.count - a.count);
 }
 
 /** Where the ranks really ran. */

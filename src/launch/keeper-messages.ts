@@ -1,5 +1,6 @@
-// What a keeper sends; native/rank/survey.c and report.c write it.
+// What a keeper sends; native/rank/survey.c, report.c and profile.c write it.
 import type { RankEntry } from './job-report.ts';
+import type { RankProfile } from './rank-profile.ts';
 
 export interface HostFacts {
   /** Equal for hosts that are containers on one machine. */
@@ -26,6 +27,7 @@ export type KeeperMessage =
   | ({ type: 'host' } & HostFacts)
   | ({ type: 'file' } & FileFacts)
   | ({ type: 'rank' } & RankEntry)
+  | ({ type: 'profile'; rank: number } & RankProfile)
   | { type: 'clock'; ns: number }
   | { type: 'launcher'; pid: number; status: number }
   | { type: 'output'; fd: number; base64: string }

@@ -4,6 +4,8 @@ export interface Outcome {
   status: number;
   message: string | undefined;
   remedy?: string;
+  /** Further lines, which are not part of the stored cause. */
+  details?: string[];
 }
 
 export const TIMEOUT_STATUS = 124;
@@ -18,6 +20,6 @@ export function refusal(message: string, remedy?: string): Outcome {
 }
 
 /** The cause and what to do about it, as one message. */
-export function explainOutcome({ message, remedy }: Outcome): string | undefined {
-  return remedy ? `${message}. ${remedy}` : message;
+export function explainOutcome({ message, remedy, details = [] }: Outcome): string | undefined {
+  return message && [remedy ? `${message}. ${remedy}` : message, ...details].join('\n  ');
 }

@@ -44,6 +44,8 @@ export interface RankProfile {
   /** From MPI_Init to MPI_Finalize or its end, less pauses. */
   wallNs: number;
   wasPaused: boolean;
+  /** Memory for some of its counters could not be had. */
+  hasLoss: boolean;
   functions: FunctionTally[];
   /** What it sent, and what it fetched by one-sided calls. Peer -1 stands for all that are not listed. */
   sent: [peer: number, messages: number, bytes: number][];

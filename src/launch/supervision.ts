@@ -3,6 +3,7 @@ import { ClockOffsets, nowNs } from './clock-offsets.ts';
 import type { JobReport, RankEntry } from './job-report.ts';
 import type { KeeperMessage } from './keeper-messages.ts';
 import type { Keeper, Keepers } from './keepers.ts';
+import type { RankProfile } from './rank-profile.ts';
 import { RollCall } from './roll-call.ts';
 import { removeSessionFolder } from './session-folder.ts';
 
@@ -35,6 +36,7 @@ export class Supervision {
   readonly #keepers: Keepers;
   readonly #signalsRanks: boolean;
   readonly #entries = new Map<number, { entry: RankEntry; keeper: Keeper }>();
+  readonly #profiles = new Map<number, RankProfile>();
   readonly #rollCall: RollCall;
   readonly #clocks: ClockOffsets;
   #launcher: { pid: number; status: number } | undefined;
@@ -59,6 +61,7 @@ export class Supervision {
 
   #hear(keeper: Keeper, message: KeeperMessage): void {
     if (message.type === 'rank') this.#hearRank(keeper, message);
+    if (message.type === 'profile') this.#profiles.set(message.rank, message);
     if (message.type === 'clock') this.#clocks.hear(keeper, message.ns);
     if (message.type === 'launcher') this.#launcher = message;
     if (message.type === 'unwritable') {
@@ -146,6 +149,8 @@ export class Supervision {
       return {
         ...entry,
         host: keeper.host,
+        profile: this.#profiles.get(entry.rank),
+        isCutOff: keeper.state !== 'done' && !entry.end,
         end: onOurClock(entry.end),
         abort: onOurClock(entry.abort),
         orphaning: onOurClock(entry.orphaning),

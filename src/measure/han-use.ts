@@ -30,7 +30,9 @@ export function describeHanUse(job: Subject, report: JobReport): HanUse | undefi
   const { ranks } = report;
   if (!ranks.some(({ phase }) => phase === 'in_mpi' || phase === 'finalized')) return undefined;
   const han = ranks.find((rank) => rank.han)?.han;
-  const ran = ranks.some(({ tallies }) => tallies.some(({ path }) => path === 'han'));
+  const ran = ranks.some(({ profile }) =>
+    profile?.functions.some(({ paths }) => paths?.some(({ name }) => name === 'han')),
+  );
   return {
     priority: han?.priority ?? null,
     rival_priority: han?.rivalPriority ?? null,

@@ -1,15 +1,16 @@
 import { notice } from '../base/terminal.ts';
 import { counted } from '../base/units.ts';
 import { type Job, type JobOptions, rankEnvironment } from '../launch/job.ts';
-import { sumCalls } from '../launch/job-report.ts';
 import { planLayout } from '../launch/layout.ts';
 import type { Outcome } from '../launch/outcome.ts';
+import { explainPositions } from '../records/positions.ts';
 import type { FunctionCalls } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
 import { functionOf, REDUCTIONS } from '../settings/collectives.ts';
 import { isReproducible } from '../settings/selection/judge.ts';
 import { ensureNative } from '../toolchain/native.ts';
 import { prepareProgram } from '../toolchain/program.ts';
+import { profileOf } from './profile/profile.ts';
 import { launchRecorded } from './recorded-launch.ts';
 
 /** Builds what is missing. */
@@ -52,23 +53,21 @@ function noteUnorderedReductions(calls: readonly FunctionCalls[]): void {
 /** Runs the job, and stores it under the words that the user `typed`. */
 export async function runProgram(job: Job, typed: readonly string[]): Promise<Outcome> {
   const { outcome, report, common } = await launchRecorded(job);
-  const calls = sumCalls(report);
+  const profile = profileOf(job, report, outcome);
+  const { calls, positions = [] } = profile;
   if (calls.some(({ paths }) => paths.some((path) => path.name === 'ranks_differ'))) {
     notice(
       "nothing was accelerated, because some ranks ran without hpcrun's library or with other settings",
     );
   }
   if (isReproducible(job.settings)) noteUnorderedReductions(calls);
-  const joined = report.ranks.filter(({ phase }) => phase !== 'before_mpi');
-  const allFinalized = joined.length > 0 && joined.every(({ phase }) => phase === 'finalized');
   storeRecord({
     ...common,
     kind: 'run',
     // JSON tools reject the lone surrogates that stand for raw bytes.
     command: typed.map((word) => Buffer.from(word).toString()),
-    counted_ranks: joined.length,
-    mpi_seconds: allFinalized ? joined.reduce((sum, { mpiNs }) => sum + mpiNs, 0) / 1e9 : null,
-    calls,
+    ...profile,
   });
-  return outcome;
+  const mayHaveHung = outcome.kind === 'timeout' || outcome.kind === 'interruption';
+  return mayHaveHung ? { ...outcome, details: explainPositions(positions) } : outcome;
 }

@@ -1,7 +1,7 @@
 import { findCommand } from '../base/files.ts';
 import { IS_ROOT } from '../base/user.ts';
 
-export type Need = 'openmpi' | 'mpich' | 'c' | 'c++' | 'fortran' | 'make';
+export type Need = 'openmpi' | 'mpich' | 'c' | 'c++' | 'fortran' | 'make' | 'awk';
 
 const CONDA: Record<Need, string> = {
   openmpi: 'openmpi',
@@ -10,6 +10,7 @@ const CONDA: Record<Need, string> = {
   'c++': 'gxx',
   fortran: 'gfortran',
   make: 'make',
+  awk: 'gawk',
 };
 const RPM: Record<Need, string> = {
   ...CONDA,

@@ -29,7 +29,7 @@ function sourcesIn(folder: string): string[] {
     const path = join(folder, entry.name);
     if (entry.isDirectory())
       return entry.name === 'build' || entry.name === 'test' ? [] : sourcesIn(path);
-    return /\.[ch]$|^Makefile$/.test(entry.name) ? [path] : [];
+    return /\.([ch]|awk|txt)$|^Makefile$/.test(entry.name) ? [path] : [];
   });
 }
 
@@ -43,22 +43,27 @@ function makeVariable(name: string, words: readonly string[]): string {
   return `${name}=${words.map(quote).join(' ').replaceAll('$', '$$$$')}`;
 }
 
+function requireTool(name: 'make' | 'awk'): string {
+  const path = findTool(name);
+  if (path) return path;
+  throw new Refusal(
+    `${name} was not found, and hpcrun needs it to build its library. ${installHint(name)}`,
+  );
+}
+
 async function runMake(
   scratch: string,
   mpi: Mpi,
   compiler: CommandLine,
   steps: number,
 ): Promise<void> {
-  const make = findTool('make');
-  if (!make)
-    throw new Refusal(
-      `make was not found, and hpcrun needs it to build its library. ${installHint('make')}`,
-    );
+  const make = requireTool('make');
   const args = [
     `-j${Math.min(availableParallelism(), MOST_JOBS)}`,
     '--file=source/Makefile',
     'BUILD=.',
     makeVariable('CC', compiler),
+    makeVariable('AWK', [requireTool('awk')]),
     makeVariable(
       'MPI_CFLAGS',
       mpi.c.compileFlags.filter((flag) => /^-(I|D|pthread)/.test(flag)),

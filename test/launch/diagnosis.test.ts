@@ -13,7 +13,6 @@ function outcome(launcherStatus: number, ...ranks: object[]) {
     mpiNs: 0,
     simd: '',
     refusal: '',
-    tallies: [],
   };
   const entries = ranks.map((own, rank) => ({ ...base, rank, ...own }));
   return diagnose({ size: ranks.length || 1, launcherStatus, ranks: entries }, false);

@@ -4,9 +4,12 @@ import { explainHan } from '../../src/report/han.ts';
 
 function use(hosts: string, priority?: number, { family = 'openmpi', path = 'rule' } = {}) {
   const han = priority === undefined ? undefined : { priority, rivalPriority: 30 };
-  const ranks = hosts
-    .split(' ')
-    .map((host) => ({ host, phase: 'finalized', han, tallies: [{ path }] }));
+  const ranks = hosts.split(' ').map((host) => ({
+    host,
+    phase: 'finalized',
+    han,
+    profile: { functions: [{ paths: [{ name: path }] }] },
+  }));
   return describeHanUse({ engine: { family }, settings: { 'coll.priority': 50 } }, { ranks });
 }
 

@@ -26,11 +26,11 @@ static void before(const hpcr_trip *trip, hpcr_round *round) {
 static void between(const hpcr_trip *trip, hpcr_round *round) {
   const int *counts = round->counts;
   if (hpcr_count_by_node(trip, round, (size_t)trip->hierarchy->node_size * round->bytes)) {
-    HPCR_ON_LANE(hpcr_host.Alltoall, PMPI_Ialltoall, round->sent, counts[0], MPI_BYTE,
+    HPCR_ON_LANE(hpcr_host.Alltoall, hpcr_host.Ialltoall, round->sent, counts[0], MPI_BYTE,
                  round->received, counts[0], MPI_BYTE);
   } else {
-    HPCR_ON_LANE(PMPI_Alltoallv, PMPI_Ialltoallv, round->sent, counts, round->offsets, MPI_BYTE,
-                 round->received, counts, round->offsets, MPI_BYTE);
+    HPCR_ON_LANE(hpcr_host.Alltoallv, hpcr_host.Ialltoallv, round->sent, counts, round->offsets,
+                 MPI_BYTE, round->received, counts, round->offsets, MPI_BYTE);
   }
 }
 

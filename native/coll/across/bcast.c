@@ -20,7 +20,7 @@ static void bcast_before(const hpcr_trip *trip, hpcr_round *round) {
 }
 
 static void bcast_between(const hpcr_trip *trip, hpcr_round *round) {
-  HPCR_ON_LANE(hpcr_host.Bcast, PMPI_Ibcast, round->data, (int)round->bytes, MPI_BYTE,
+  HPCR_ON_LANE(hpcr_host.Bcast, hpcr_host.Ibcast, round->data, (int)round->bytes, MPI_BYTE,
                trip->root.node);
 }
 
@@ -39,7 +39,7 @@ static void barrier_before(const hpcr_trip *trip, hpcr_round *round) {
 
 static void barrier_between(const hpcr_trip *trip, hpcr_round *round) {
   if (trip->between == HPCR_PATH_NONBLOCKING) {
-    PMPI_Ibarrier(trip->hierarchy->lane, round->requests);
+    hpcr_host.Ibarrier(trip->hierarchy->lane, round->requests);
   } else {
     hpcr_host.Barrier(trip->hierarchy->lane);
   }

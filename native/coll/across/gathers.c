@@ -10,10 +10,10 @@ static void gather_before(const hpcr_trip *trip, hpcr_round *round) {
 static void gather_between(const hpcr_trip *trip, hpcr_round *round) {
   const int bytes = trip->hierarchy->node_size * (int)round->bytes;
   if (hpcr_count_by_node(trip, round, round->bytes)) {
-    HPCR_ON_LANE(hpcr_host.Gather, PMPI_Igather, round->sent, bytes, MPI_BYTE, round->data, bytes,
-                 MPI_BYTE, trip->root.node);
+    HPCR_ON_LANE(hpcr_host.Gather, hpcr_host.Igather, round->sent, bytes, MPI_BYTE, round->data,
+                 bytes, MPI_BYTE, trip->root.node);
   } else {
-    HPCR_ON_LANE(PMPI_Gatherv, PMPI_Igatherv, round->sent, bytes, MPI_BYTE, round->data,
+    HPCR_ON_LANE(hpcr_host.Gatherv, hpcr_host.Igatherv, round->sent, bytes, MPI_BYTE, round->data,
                  round->counts, round->offsets, MPI_BYTE, trip->root.node);
   }
 }
@@ -76,10 +76,10 @@ static void allgather_between(const hpcr_trip *trip, hpcr_round *round) {
   const int *counts = round->counts;
   if (trip->call->out.uneven ? counts_are_equal(trip, round)
                              : hpcr_count_by_node(trip, round, round->bytes)) {
-    HPCR_ON_LANE(hpcr_host.Allgather, PMPI_Iallgather, round->sent, counts[0], MPI_BYTE,
+    HPCR_ON_LANE(hpcr_host.Allgather, hpcr_host.Iallgather, round->sent, counts[0], MPI_BYTE,
                  round->data, counts[0], MPI_BYTE);
   } else {
-    HPCR_ON_LANE(hpcr_host.Allgatherv, PMPI_Iallgatherv, round->sent,
+    HPCR_ON_LANE(hpcr_host.Allgatherv, hpcr_host.Iallgatherv, round->sent,
                  counts[trip->hierarchy->place.node], MPI_BYTE, round->data, counts, round->offsets,
                  MPI_BYTE);
   }

@@ -16,8 +16,8 @@ hpcr_hierarchy *hpcr_hierarchy_new(MPI_Comm comm, hpcr_topology topology,
                                 .obstacle = HPCR_PATH_NEW_COMMUNICATOR,
                                 .node_comm = MPI_COMM_NULL,
                                 .lane = MPI_COMM_NULL};
-  PMPI_Comm_rank(comm, &hierarchy->rank);
-  PMPI_Comm_size(comm, &hierarchy->size);
+  hpcr_host.Comm_rank(comm, &hierarchy->rank);
+  hpcr_host.Comm_size(comm, &hierarchy->size);
   hierarchy->place = hpcr_place_of(&topology, hierarchy->rank);
   hierarchy->node_size = hpcr_node_size(&topology, hierarchy->place.node);
   return hierarchy;

@@ -1,7 +1,7 @@
 #include "coll/across/pipeline.h"
 
 #include "coll/across/scratch.h"
-#include "stats/timer.h"
+#include "stats/counters.h"
 
 enum { ROUNDS_AT_ONCE = 2 };
 
@@ -47,12 +47,13 @@ static void begin(const hpcr_stages *stages, const hpcr_trip *trip, hpcr_round *
   stages->before(trip, round);
   if (!trip->leads) return;
   stages->between(trip, round);
-  hpcr_count_step(hpcr_live_counters->leader_steps, trip->between);
+  hpcr_count_leader_step(trip->between);
 }
 
 static void finish(const hpcr_stages *stages, const hpcr_trip *trip, hpcr_round *round) {
   for (size_t i = 0; i < HPCR_LENGTH(round->requests); i++) {
-    if (round->requests[i] != MPI_REQUEST_NULL) PMPI_Wait(&round->requests[i], MPI_STATUS_IGNORE);
+    if (round->requests[i] != MPI_REQUEST_NULL)
+      hpcr_host.Wait(&round->requests[i], MPI_STATUS_IGNORE);
   }
   stages->after(trip, round);
 }

@@ -20,7 +20,7 @@ static char *result_of(const hpcr_trip *trip, const hpcr_round *round) {
 }
 
 static void reduce_between(const hpcr_trip *trip, hpcr_round *round) {
-  HPCR_ON_LANE(hpcr_host.Reduce, PMPI_Ireduce, round->data, result_of(trip, round),
+  HPCR_ON_LANE(hpcr_host.Reduce, hpcr_host.Ireduce, round->data, result_of(trip, round),
                elements_in(trip, round->bytes), trip->call->type, trip->call->op, trip->root.node);
 }
 
@@ -31,23 +31,23 @@ static void reduce_after(const hpcr_trip *trip, hpcr_round *round) {
 const hpcr_stages hpcr_reduce_stages = {plan, reduce_in_node, reduce_between, reduce_after};
 
 /* Two nodes swap their inputs: one crossing of the network, and the fewest bytes. */
-static void begin_allreduce(const hpcr_trip *trip, hpcr_round *round, hpcr_span part) {
+static void begin_allreduce(const hpcr_trip *trip, hpcr_round *round, hpcr_slice part) {
   const hpcr_call *call = trip->call;
   const int other = !trip->hierarchy->place.node;
   if (part.bytes == 0) return;
   if (trip->between == HPCR_PATH_EXCHANGE) {
-    PMPI_Irecv(round->received, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
-               &round->requests[0]);
-    PMPI_Isend(round->data, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
-               &round->requests[1]);
+    hpcr_host.Irecv(round->received, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
+                    &round->requests[0]);
+    hpcr_host.Isend(round->data, (int)part.bytes, MPI_BYTE, other, 0, trip->hierarchy->lane,
+                    &round->requests[1]);
   } else {
-    HPCR_ON_LANE(hpcr_host.Allreduce, PMPI_Iallreduce, round->data,
+    HPCR_ON_LANE(hpcr_host.Allreduce, hpcr_host.Iallreduce, round->data,
                  call->out.base + round->offset + part.offset, elements_in(trip, part.bytes),
                  call->type, call->op);
   }
 }
 
-static void finish_allreduce(const hpcr_trip *trip, const hpcr_round *round, hpcr_span part) {
+static void finish_allreduce(const hpcr_trip *trip, const hpcr_round *round, hpcr_slice part) {
   if (!trip->leads || trip->between != HPCR_PATH_EXCHANGE) return;
   hpcr_reduce_pair(trip->call, trip->hierarchy->place.node,
                    trip->call->out.base + round->offset + part.offset, round->data, round->received,
@@ -55,11 +55,11 @@ static void finish_allreduce(const hpcr_trip *trip, const hpcr_round *round, hpc
 }
 
 static void allreduce_between(const hpcr_trip *trip, hpcr_round *round) {
-  begin_allreduce(trip, round, (hpcr_span){0, round->bytes});
+  begin_allreduce(trip, round, (hpcr_slice){0, round->bytes});
 }
 
 static void allreduce_after(const hpcr_trip *trip, hpcr_round *round) {
-  finish_allreduce(trip, round, (hpcr_span){0, round->bytes});
+  finish_allreduce(trip, round, (hpcr_slice){0, round->bytes});
   hpcr_step_bcast(trip, trip->leader, trip->call->out.base + round->offset, round->bytes);
 }
 
@@ -89,7 +89,7 @@ static hpcr_uneven slices_of(const hpcr_trip *trip, const hpcr_round *round) {
 
 static void lanes_before(const hpcr_trip *trip, hpcr_round *round) {
   for (int owner = 0; owner < trip->hierarchy->node_size; owner++) {
-    const hpcr_span slice = hpcr_slice_of(owner, slice_width(trip), round->bytes);
+    const hpcr_slice slice = hpcr_slice_of(owner, slice_width(trip), round->bytes);
     round->counts[owner] = elements_in(trip, slice.bytes);
     round->offsets[owner] = elements_in(trip, slice.offset);
   }
@@ -97,7 +97,7 @@ static void lanes_before(const hpcr_trip *trip, hpcr_round *round) {
   hpcr_step_reduce_slices(trip, &slices, trip->call->in.base + round->offset, round->sent);
 }
 
-static hpcr_span own_slice(const hpcr_trip *trip, const hpcr_round *round) {
+static hpcr_slice own_slice(const hpcr_trip *trip, const hpcr_round *round) {
   return hpcr_slice_of(trip->hierarchy->place.local, slice_width(trip), round->bytes);
 }
 

@@ -21,11 +21,11 @@ static void scatter_before(const hpcr_trip *trip, hpcr_round *round) {
 static void scatter_between(const hpcr_trip *trip, hpcr_round *round) {
   const int bytes = trip->hierarchy->node_size * (int)round->bytes;
   if (hpcr_count_by_node(trip, round, round->bytes)) {
-    HPCR_ON_LANE(hpcr_host.Scatter, PMPI_Iscatter, round->data, bytes, MPI_BYTE, round->received,
-                 bytes, MPI_BYTE, trip->root.node);
+    HPCR_ON_LANE(hpcr_host.Scatter, hpcr_host.Iscatter, round->data, bytes, MPI_BYTE,
+                 round->received, bytes, MPI_BYTE, trip->root.node);
   } else {
-    HPCR_ON_LANE(PMPI_Scatterv, PMPI_Iscatterv, round->data, round->counts, round->offsets,
-                 MPI_BYTE, round->received, bytes, MPI_BYTE, trip->root.node);
+    HPCR_ON_LANE(hpcr_host.Scatterv, hpcr_host.Iscatterv, round->data, round->counts,
+                 round->offsets, MPI_BYTE, round->received, bytes, MPI_BYTE, trip->root.node);
   }
 }
 
@@ -41,10 +41,10 @@ static void reduce_scatter_before(const hpcr_trip *trip, hpcr_round *round) {
 static void reduce_scatter_between(const hpcr_trip *trip, hpcr_round *round) {
   const hpcr_call *call = trip->call;
   if (hpcr_count_by_node(trip, round, round->bytes / call->element_bytes)) {
-    HPCR_ON_LANE(hpcr_host.Reduce_scatter_block, PMPI_Ireduce_scatter_block, round->sent,
+    HPCR_ON_LANE(hpcr_host.Reduce_scatter_block, hpcr_host.Ireduce_scatter_block, round->sent,
                  round->received, round->counts[0], call->type, call->op);
   } else {
-    HPCR_ON_LANE(PMPI_Reduce_scatter, PMPI_Ireduce_scatter, round->sent, round->received,
+    HPCR_ON_LANE(hpcr_host.Reduce_scatter, hpcr_host.Ireduce_scatter, round->sent, round->received,
                  round->counts, call->type, call->op);
   }
 }

@@ -1,7 +1,7 @@
 #include "coll/across/steps.h"
 
 #include "coll/node/run.h"
-#include "stats/timer.h"
+#include "stats/counters.h"
 
 /* Reductions count in elements, and the rest in bytes. */
 static void run_on_host(MPI_Comm comm, hpcr_collective step, const hpcr_call *call) {
@@ -18,7 +18,7 @@ static void run_on_host(MPI_Comm comm, hpcr_collective step, const hpcr_call *ca
     hpcr_host.Reduce(in, out, bytes / (int)call->element_bytes, call->type, call->op, call->root,
                      comm);
   } else if (step == HPCR_REDUCE_SCATTER_BLOCK) {
-    PMPI_Reduce_scatter(in, out, call->in.uneven->counts, call->type, call->op, comm);
+    hpcr_host.Reduce_scatter(in, out, call->in.uneven->counts, call->type, call->op, comm);
   } else {
     const hpcr_uneven *slices = call->out.uneven;
     hpcr_host.Allgatherv(MPI_IN_PLACE, 0, call->type, out, slices->counts, slices->offsets,
@@ -45,7 +45,7 @@ static void run(const hpcr_trip *trip, hpcr_collective step, hpcr_call *call) {
         "ranks disagree on the size of a collective, or on which one they are in; rank %d of the "
         "communicator expected %zu bytes in its %s step",
         hierarchy->rank, call->bytes, hpcr_collective_name(step));
-  hpcr_count_step(hpcr_live_counters->node_steps, path);
+  hpcr_count_node_step(path);
 }
 
 /* Keeps the call's op and type. */

@@ -24,7 +24,7 @@ static char *element_at(const tree *walk, const char *base, size_t index) {
 static char *make_partials(tree *walk, size_t count) {
   MPI_Aint lowest = 0;
   MPI_Aint span = 0;
-  PMPI_Type_get_true_extent(walk->call->type, &lowest, &span);
+  hpcr_host.Type_get_true_extent(walk->call->type, &lowest, &span);
   const MPI_Aint reach = (MPI_Aint)(count - 1) * walk->extent;
   const size_t first = hpcr_align_down((size_t)(lowest + (reach < 0 ? reach : 0)), HPCR_CACHE_LINE);
   const size_t room =
@@ -41,17 +41,17 @@ static const char *reduce_segment(const tree *walk, const char *own, int count) 
   const char *so_far = own;
   for (unsigned distance = 1; distance < (unsigned)walk->size; distance *= 2) {
     if ((unsigned)walk->rank & distance) {
-      PMPI_Send(so_far, count, call->type, walk->rank - (int)distance, PARTIAL, walk->comm);
+      hpcr_host.Send(so_far, count, call->type, walk->rank - (int)distance, PARTIAL, walk->comm);
       break;
     }
     if ((unsigned)walk->rank + distance >= (unsigned)walk->size) continue;
     char *theirs = walk->partials[so_far == walk->partials[0]];
-    PMPI_Recv(theirs, count, call->type, walk->rank + (int)distance, PARTIAL, walk->comm,
-              MPI_STATUS_IGNORE);
+    hpcr_host.Recv(theirs, count, call->type, walk->rank + (int)distance, PARTIAL, walk->comm,
+                   MPI_STATUS_IGNORE);
     if (call->reduce) {
       call->reduce(theirs, so_far, theirs, (size_t)count * call->element_bytes);
     } else {
-      PMPI_Reduce_local(so_far, theirs, count, call->type, call->op);
+      hpcr_host.Reduce_local(so_far, theirs, count, call->type, call->op);
     }
     so_far = theirs;
   }
@@ -62,12 +62,12 @@ static void deliver(const tree *walk, const char *result, int owner, size_t inde
   const MPI_Datatype type = walk->call->type;
   char *out = element_at(walk, walk->call->out.base, index);
   if (walk->rank == 0 && owner == 0) {
-    PMPI_Sendrecv(result, count, type, 0, RESULT, out, count, type, 0, RESULT, walk->comm,
-                  MPI_STATUS_IGNORE);
+    hpcr_host.Sendrecv(result, count, type, 0, RESULT, out, count, type, 0, RESULT, walk->comm,
+                       MPI_STATUS_IGNORE);
   } else if (walk->rank == 0) {
-    PMPI_Send(result, count, type, owner, RESULT, walk->comm);
+    hpcr_host.Send(result, count, type, owner, RESULT, walk->comm);
   } else if (walk->rank == owner) {
-    PMPI_Recv(out, count, type, 0, RESULT, walk->comm, MPI_STATUS_IGNORE);
+    hpcr_host.Recv(out, count, type, 0, RESULT, walk->comm, MPI_STATUS_IGNORE);
   }
 }
 
@@ -75,9 +75,9 @@ void hpcr_run_tree(MPI_Comm comm, size_t segment_bytes, hpcr_collective collecti
                    const hpcr_call *call) {
   tree walk = {.comm = comm, .call = call};
   MPI_Aint unused = 0;
-  PMPI_Comm_rank(comm, &walk.rank);
-  PMPI_Comm_size(comm, &walk.size);
-  PMPI_Type_get_extent(call->type, &unused, &walk.extent);
+  hpcr_host.Comm_rank(comm, &walk.rank);
+  hpcr_host.Comm_size(comm, &walk.size);
+  hpcr_host.Type_get_extent(call->type, &unused, &walk.extent);
   const bool scatters = collective == HPCR_REDUCE_SCATTER_BLOCK;
   const size_t block = hpcr_max(call->bytes / call->element_bytes, 1);
   const size_t total = block * (scatters ? (size_t)walk.size : 1);

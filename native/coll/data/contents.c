@@ -8,11 +8,11 @@ hpcr_envelope hpcr_envelope_of(MPI_Datatype type) {
   hpcr_envelope envelope = {.combiner = MPI_COMBINER_NAMED};
 #ifdef HPCR_LARGE_COUNTS
   /* The int form is an error for a type that was made with large counts. */
-  PMPI_Type_get_envelope_c(type, &envelope.integers, &envelope.addresses, &envelope.large_counts,
-                           &envelope.types, &envelope.combiner);
+  hpcr_host.Type_get_envelope_c(type, &envelope.integers, &envelope.addresses,
+                                &envelope.large_counts, &envelope.types, &envelope.combiner);
 #else
   int counts[3];
-  PMPI_Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &envelope.combiner);
+  hpcr_host.Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &envelope.combiner);
   envelope = (hpcr_envelope){envelope.combiner, counts[0], counts[1], 0, counts[2]};
 #endif
   return envelope;
@@ -28,12 +28,12 @@ hpcr_contents hpcr_contents_of(MPI_Datatype type, hpcr_envelope envelope) {
                                array_of(envelope.large_counts, sizeof(MPI_Count)),
                                array_of(envelope.types, sizeof(MPI_Datatype))};
 #ifdef HPCR_LARGE_COUNTS
-  PMPI_Type_get_contents_c(type, envelope.integers, envelope.addresses, envelope.large_counts,
-                           envelope.types, given.integers, given.addresses, given.large_counts,
-                           given.types);
+  hpcr_host.Type_get_contents_c(type, envelope.integers, envelope.addresses, envelope.large_counts,
+                                envelope.types, given.integers, given.addresses, given.large_counts,
+                                given.types);
 #else
-  PMPI_Type_get_contents(type, (int)envelope.integers, (int)envelope.addresses, (int)envelope.types,
-                         given.integers, given.addresses, given.types);
+  hpcr_host.Type_get_contents(type, (int)envelope.integers, (int)envelope.addresses,
+                              (int)envelope.types, given.integers, given.addresses, given.types);
 #endif
   return given;
 }
@@ -41,7 +41,7 @@ hpcr_contents hpcr_contents_of(MPI_Datatype type, hpcr_envelope envelope) {
 void hpcr_contents_free(hpcr_contents *contents) {
   for (MPI_Count i = 0; i < contents->envelope.types; i++) {
     if (!hpcr_is_predefined(hpcr_envelope_of(contents->types[i])))
-      PMPI_Type_free(&contents->types[i]);
+      hpcr_host.Type_free(&contents->types[i]);
   }
   free(contents->integers);
   free(contents->addresses);

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "coll/data/contents.h"
+#include "host/host.h"
 
 enum {
   ARITHMETIC_OPS = 1 << HPCR_SUM | 1 << HPCR_PROD,
@@ -64,7 +65,8 @@ MPI_Op hpcr_ops[HPCR_OP_COUNT];
 
 static bool describe(hpcr_datatype *type, MPI_Datatype handle, type_group group) {
   int size = 0;
-  if (handle == MPI_DATATYPE_NULL || PMPI_Type_size(handle, &size) != MPI_SUCCESS) return false;
+  if (handle == MPI_DATATYPE_NULL || hpcr_host.Type_size(handle, &size) != MPI_SUCCESS)
+    return false;
   /* Algorithms cut messages at powers of two, which rules out a 12-byte long double. */
   if (size & (size - 1)) return false;
   for (int kind = groups[group].first; kind <= groups[group].last; kind++) {
@@ -86,7 +88,8 @@ static bool fortran_true_is_one(void) {
   MPI_Fint result = 0;
   hpcr_datatype logical;
   return describe(&logical, MPI_LOGICAL, LOGICAL) && logical.size == sizeof one &&
-         PMPI_Reduce_local(&one, &result, 1, MPI_LOGICAL, MPI_LOR) == MPI_SUCCESS && result == 1;
+         hpcr_host.Reduce_local(&one, &result, 1, MPI_LOGICAL, MPI_LOR) == MPI_SUCCESS &&
+         result == 1;
 }
 
 static void add_commonest(void) {
@@ -185,15 +188,15 @@ void hpcr_datatypes_init(void) {
   const MPI_Comm comms[] = {MPI_COMM_WORLD, MPI_COMM_SELF};
   MPI_Errhandler handlers[HPCR_LENGTH(comms)];
   for (size_t i = 0; i < HPCR_LENGTH(comms); i++) {
-    PMPI_Comm_get_errhandler(comms[i], &handlers[i]);
-    PMPI_Comm_set_errhandler(comms[i], MPI_ERRORS_RETURN);
+    hpcr_host.Comm_get_errhandler(comms[i], &handlers[i]);
+    hpcr_host.Comm_set_errhandler(comms[i], MPI_ERRORS_RETURN);
   }
   add_commonest();
   add_c_types();
   add_fortran_types();
   for (size_t i = 0; i < HPCR_LENGTH(comms); i++) {
-    PMPI_Comm_set_errhandler(comms[i], handlers[i]);
-    PMPI_Errhandler_free(&handlers[i]);
+    hpcr_host.Comm_set_errhandler(comms[i], handlers[i]);
+    hpcr_host.Errhandler_free(&handlers[i]);
   }
 }
 

@@ -86,7 +86,7 @@ static bool spans_as_host_says(const hpcr_layout *layout, MPI_Datatype type) {
   }
   MPI_Count first = 0;
   MPI_Count span = 0;
-  PMPI_Type_get_true_extent_x(type, &first, &span);
+  hpcr_host.Type_get_true_extent_x(type, &first, &span);
   return lowest == first && highest == first + span;
 }
 
@@ -159,8 +159,8 @@ static bool describe(hpcr_layout *layout, MPI_Datatype type, int nesting) {
   MPI_Count size = 0;
   MPI_Count lowest = 0;
   MPI_Count extent = 0;
-  PMPI_Type_size_x(type, &size);
-  PMPI_Type_get_extent_x(type, &lowest, &extent);
+  hpcr_host.Type_size_x(type, &size);
+  hpcr_host.Type_get_extent_x(type, &lowest, &extent);
   const hpcr_envelope envelope = hpcr_envelope_of(type);
   layout->run_count = 0;
   layout->depth = 0;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "host/handle_cache.h"
+#include "host/host.h"
 
 static _Atomic uint64_t frees;
 static HPCR_THREAD_LOCAL hpcr_handle_cache cache;
@@ -27,11 +28,12 @@ const hpcr_layout *hpcr_layout_of(MPI_Datatype type) {
   hpcr_layout *layout = NULL;
   int found = 0;
   pthread_mutex_lock(&one_at_a_time);
-  if (key == MPI_KEYVAL_INVALID) PMPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, forget, &key, NULL);
-  PMPI_Type_get_attr(type, key, &layout, &found);
+  if (key == MPI_KEYVAL_INVALID)
+    hpcr_host.Type_create_keyval(MPI_TYPE_NULL_COPY_FN, forget, &key, NULL);
+  hpcr_host.Type_get_attr(type, key, &layout, &found);
   if (!found) {
     layout = hpcr_layout_new(type);
-    PMPI_Type_set_attr(type, key, layout);
+    hpcr_host.Type_set_attr(type, key, layout);
   }
   pthread_mutex_unlock(&one_at_a_time);
   hpcr_cache(&cache, (uintptr_t)type, &frees, layout);

@@ -10,11 +10,11 @@ enum { GIB = 1 << 30, TAGS = 32768 };
 static MPI_Datatype packed_type(size_t bytes) {
   MPI_Datatype parts[2] = {MPI_DATATYPE_NULL, MPI_PACKED};
   MPI_Datatype whole = MPI_DATATYPE_NULL;
-  PMPI_Type_contiguous(GIB, MPI_PACKED, &parts[0]);
-  PMPI_Type_create_struct(2, (int[]){(int)(bytes / GIB), (int)(bytes % GIB)},
-                          (MPI_Aint[]){0, (MPI_Aint)(bytes - bytes % GIB)}, parts, &whole);
-  PMPI_Type_commit(&whole);
-  PMPI_Type_free(&parts[0]);
+  hpcr_host.Type_contiguous(GIB, MPI_PACKED, &parts[0]);
+  hpcr_host.Type_create_struct(2, (int[]){(int)(bytes / GIB), (int)(bytes % GIB)},
+                               (MPI_Aint[]){0, (MPI_Aint)(bytes - bytes % GIB)}, parts, &whole);
+  hpcr_host.Type_commit(&whole);
+  hpcr_host.Type_free(&parts[0]);
   return whole;
 }
 
@@ -24,12 +24,12 @@ static void convert_by_message(const hpcr_packer *packer, hpcr_direction way, vo
   static _Atomic unsigned messages;
   const int tag = (int)(messages++ % TAGS); /* other threads may be doing the same */
   MPI_Datatype stream = packed_type((size_t)count * packer->size);
-  const int status = way == HPCR_PACK
-                         ? PMPI_Sendrecv(memory, count, packer->type, 0, tag, packed, 1, stream, 0,
-                                         tag, hpcr_private_self, MPI_STATUS_IGNORE)
-                         : PMPI_Sendrecv(packed, 1, stream, 0, tag, memory, count, packer->type, 0,
-                                         tag, hpcr_private_self, MPI_STATUS_IGNORE);
-  PMPI_Type_free(&stream);
+  const int status =
+      way == HPCR_PACK ? hpcr_host.Sendrecv(memory, count, packer->type, 0, tag, packed, 1, stream,
+                                            0, tag, hpcr_private_self, MPI_STATUS_IGNORE)
+                       : hpcr_host.Sendrecv(packed, 1, stream, 0, tag, memory, count, packer->type,
+                                            0, tag, hpcr_private_self, MPI_STATUS_IGNORE);
+  hpcr_host.Type_free(&stream);
   if (status != MPI_SUCCESS) hpcr_host_fail("the MPI could not pack a collective's datatype");
 }
 
@@ -39,10 +39,11 @@ static void convert(const hpcr_packer *packer, hpcr_direction way, const hpcr_wi
   const size_t bytes = count * packer->size;
   int position = 0;
   if (bytes <= GIB) {
-    const int status = way == HPCR_PACK ? PMPI_Pack(memory, (int)count, packer->type, packed,
-                                                    (int)bytes, &position, hpcr_private_self)
-                                        : PMPI_Unpack(packed, (int)bytes, &position, memory,
-                                                      (int)count, packer->type, hpcr_private_self);
+    const int status = way == HPCR_PACK
+                           ? hpcr_host.Pack(memory, (int)count, packer->type, packed, (int)bytes,
+                                            &position, hpcr_private_self)
+                           : hpcr_host.Unpack(packed, (int)bytes, &position, memory, (int)count,
+                                              packer->type, hpcr_private_self);
     if (status == MPI_SUCCESS && (size_t)position == bytes) return;
   }
   convert_by_message(packer, way, memory, (int)count, packed);

@@ -54,16 +54,16 @@ HPCR_INLINE void hpcr_stage(const hpcr_call *call, int block, size_t offset, cha
 typedef struct {
   size_t offset;
   size_t bytes;
-} hpcr_span;
+} hpcr_slice;
 
 /* Slices are equal multiples of a cache line, so the last ones may be short or empty. */
 static inline size_t hpcr_slice_width(size_t bytes, int size) {
   return hpcr_align_up(hpcr_divide_up(bytes, (size_t)size), HPCR_CACHE_LINE);
 }
 
-static inline hpcr_span hpcr_slice_of(int owner, size_t width, size_t bytes) {
+static inline hpcr_slice hpcr_slice_of(int owner, size_t width, size_t bytes) {
   size_t offset = hpcr_min((size_t)owner * width, bytes);
-  return (hpcr_span){offset, hpcr_min(width, bytes - offset)};
+  return (hpcr_slice){offset, hpcr_min(width, bytes - offset)};
 }
 
 #endif

@@ -11,14 +11,14 @@ static void offer(hpcr_exchange *exchange, const void *buffer) {
   memcpy(hpcr_exchange_outbox(exchange), &address, sizeof address);
 }
 
-static bool read_offered(const hpcr_exchange *exchange, int peer, void *to, hpcr_span span) {
+static bool read_offered(const hpcr_exchange *exchange, int peer, void *to, hpcr_slice span) {
   uintptr_t address = 0;
   memcpy(&address, hpcr_exchange_payload(exchange, peer), sizeof address);
   return hpcr_single_copy_read(exchange, peer, to, address + span.offset, span.bytes);
 }
 
 /* Writes the output only once every read has worked, so a failure leaves in-place input whole. */
-static bool reduce_block(const hpcr_node *node, const hpcr_call *call, hpcr_span block) {
+static bool reduce_block(const hpcr_node *node, const hpcr_call *call, hpcr_slice block) {
   const hpcr_exchange *exchange = &node->exchange;
   char *partial = hpcr_slices_area(node, exchange->rank);
   const char *so_far = NULL;
@@ -41,10 +41,10 @@ static bool reduce_block(const hpcr_node *node, const hpcr_call *call, hpcr_span
 }
 
 /* Returns how many bytes of the slice are finished. */
-static size_t reduce_slice(const hpcr_node *node, const hpcr_call *call, hpcr_span slice) {
+static size_t reduce_slice(const hpcr_node *node, const hpcr_call *call, hpcr_slice slice) {
   size_t done = 0;
   while (done < slice.bytes) {
-    const hpcr_span block = {slice.offset + done, hpcr_min(BLOCK_BYTES, slice.bytes - done)};
+    const hpcr_slice block = {slice.offset + done, hpcr_min(BLOCK_BYTES, slice.bytes - done)};
     if (!reduce_block(node, call, block)) break;
     done += block.bytes;
   }
@@ -53,7 +53,7 @@ static size_t reduce_slice(const hpcr_node *node, const hpcr_call *call, hpcr_sp
 
 static bool collect_slices(const hpcr_exchange *exchange, const hpcr_call *call, size_t width) {
   HPCR_FOR_EACH_PEER(owner, exchange) {
-    const hpcr_span slice = hpcr_slice_of(owner, width, call->bytes);
+    const hpcr_slice slice = hpcr_slice_of(owner, width, call->bytes);
     if (!read_offered(exchange, owner, call->out.base + slice.offset, slice)) return false;
   }
   return true;
@@ -79,7 +79,7 @@ static void spread(hpcr_node *node, int owner, void *buffer, size_t bytes) {
 static void finish_by_staging(hpcr_node *node, const hpcr_call *call, size_t width,
                               size_t own_done) {
   for (int owner = 0; owner < node->exchange.size; owner++) {
-    const hpcr_span slice = hpcr_slice_of(owner, width, call->bytes);
+    const hpcr_slice slice = hpcr_slice_of(owner, width, call->bytes);
     size_t done = own_done;
     spread(node, owner, &done, sizeof done);
     spread(node, owner, call->out.base + slice.offset, done);
@@ -92,7 +92,7 @@ static void finish_by_staging(hpcr_node *node, const hpcr_call *call, size_t wid
 hpcr_path hpcr_allreduce_single_copy(hpcr_node *node, const hpcr_call *call) {
   hpcr_exchange *exchange = &node->exchange;
   const size_t width = hpcr_slice_width(call->bytes, exchange->size);
-  const hpcr_span own = hpcr_slice_of(exchange->rank, width, call->bytes);
+  const hpcr_slice own = hpcr_slice_of(exchange->rank, width, call->bytes);
   offer(exchange, call->in.base);
   if (!hpcr_exchange_meet(exchange, call->note)) return HPCR_PATH_PEER_DECLINED;
   const size_t done = reduce_slice(node, call, own);

@@ -70,7 +70,7 @@ static bool map_segment(hpcr_node *node, int fd, int rank, int size) {
 
 static void sign_in(hpcr_node *node) {
   int world_rank = 0;
-  PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
+  hpcr_host.Comm_rank(MPI_COMM_WORLD, &world_rank);
   node->exchange.members[node->exchange.rank] =
       (hpcr_member){getpid(), world_rank, node->nonce, (uintptr_t)&node->nonce};
 }
@@ -111,8 +111,8 @@ static hpcr_node *new_node(int size) {
 hpcr_node *hpcr_node_open(MPI_Comm comm, bool oversubscribed, bool folds_as_tree) {
   int rank = 0;
   int size = 0;
-  PMPI_Comm_rank(comm, &rank);
-  PMPI_Comm_size(comm, &size);
+  hpcr_host.Comm_rank(comm, &rank);
+  hpcr_host.Comm_size(comm, &size);
   hpcr_node *node = new_node(size);
 
   invitation invite = {hpcr_pid_namespace(), node->nonce, getpid(), -1};

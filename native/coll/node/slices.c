@@ -55,7 +55,7 @@ bool hpcr_reduce_scatter_slices(hpcr_node *node, const hpcr_call *call) {
 static void collect_slices(const hpcr_node *node, char *out, size_t width, size_t bytes) {
   HPCR_FOR_EACH_PEER(owner, &node->exchange) __builtin_prefetch(hpcr_cell(node, owner, owner));
   HPCR_FOR_EACH_PEER(owner, &node->exchange) {
-    const hpcr_span slice = hpcr_slice_of(owner, width, bytes);
+    const hpcr_slice slice = hpcr_slice_of(owner, width, bytes);
     hpcr_kernel_table.copy(out + slice.offset, hpcr_cell(node, owner, owner), slice.bytes);
   }
 }
@@ -69,11 +69,11 @@ bool hpcr_reduce_slices(hpcr_node *node, const hpcr_call *call, bool collects) {
     const size_t width = hpcr_slice_width(bytes, exchange->size);
     const char *in = call->in.base + at;
     HPCR_FOR_EACH_PEER(owner, exchange) {
-      const hpcr_span slice = hpcr_slice_of(owner, width, bytes);
+      const hpcr_slice slice = hpcr_slice_of(owner, width, bytes);
       hpcr_stage_bytes(call, hpcr_cell(node, rank, owner), in + slice.offset, slice.bytes);
     }
     if (!hpcr_exchange_meet(exchange, call->note)) return false;
-    const hpcr_span own = hpcr_slice_of(rank, width, bytes);
+    const hpcr_slice own = hpcr_slice_of(rank, width, bytes);
     char *result = hpcr_cell(node, rank, rank);
     fold_cells(node, call, result, in + own.offset, own.bytes);
     if (collects) hpcr_kernel_table.copy(call->out.base + at + own.offset, result, own.bytes);

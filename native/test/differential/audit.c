@@ -25,12 +25,13 @@ static struct {
 } seen;
 
 static reading read_counters(hpcr_collective collective) {
+  const hpcr_counters counters = own_counters();
   reading now = {.bytes = 0};
   for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) {
-    now.calls[path] = counters->calls[collective][path].calls;
-    now.bytes += counters->calls[collective][path].bytes;
-    now.node_steps[path] = counters->node_steps[path];
-    now.leader_steps[path] = counters->leader_steps[path];
+    now.calls[path] = counters.calls[collective][path].calls;
+    now.bytes += counters.calls[collective][path].bytes;
+    now.node_steps[path] = counters.node_steps[path];
+    now.leader_steps[path] = counters.leader_steps[path];
   }
   return now;
 }
@@ -134,10 +135,11 @@ bool audit_is_complete(note *lacking) {
 }
 
 void audit_print(void) {
+  const hpcr_counters counters = own_counters();
   for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) {
     uint64_t calls = 0;
     for (hpcr_collective collective = 0; collective < HPCR_COLLECTIVE_COUNT; collective++)
-      calls += counters->calls[collective][path].calls;
+      calls += counters.calls[collective][path].calls;
     if (calls) printf(" %s %" PRIu64, hpcr_path_name(path), calls);
   }
 }

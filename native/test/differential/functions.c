@@ -8,7 +8,7 @@
 #define ADDRESS(name) MPI_##name,
 const functions ours = {FUNCTIONS(ADDRESS)};
 functions host;
-const hpcr_counters *counters;
+__typeof__(&hpcr_own_counters) own_counters;
 
 static void find(void *library, const char *name, void *function) {
   void *symbol = dlsym(library, name);
@@ -18,12 +18,10 @@ static void find(void *library, const char *name, void *function) {
 
 void functions_bind(void) {
   Dl_info file;
-  CHECK(dladdr(dlsym(RTLD_NEXT, "PMPI_Comm_rank"), &file), "no host MPI");
+  CHECK(dladdr(dlsym(RTLD_NEXT, "PMPI_T_init_thread"), &file), "no host MPI");
   void *library = dlopen(file.dli_fname, RTLD_NOW | RTLD_NOLOAD);
 #define FIND(name) find(library, "PMPI_" #name, &host.name);
   FUNCTIONS(FIND)
 
-  __typeof__(&hpcr_own_counters) own_counters = NULL;
   find(RTLD_DEFAULT, "hpcr_own_counters", &own_counters);
-  counters = own_counters();
 }

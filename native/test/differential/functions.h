@@ -27,7 +27,7 @@ typedef struct {
 
 extern const functions ours;
 extern functions host;
-extern const hpcr_counters *counters;
+extern __typeof__(&hpcr_own_counters) own_counters;
 
 /* The library may be linked or preloaded. */
 void functions_bind(void);

@@ -1,0 +1,89 @@
+# awk -f functions.awk functions.txt PREPROCESSED_MPI_H
+#
+# Lists this MPI's functions as macros, so that all are counted, whichever version of the standard it
+# has. Left out: the tool interface, and what converts handles or adds addresses, which are macros in
+# some MPIs and missing from the library in others.
+
+NR == FNR {
+  if ($1 ~ /^#/) next
+  has_shape = $1 == "sized" || $1 == "unsized"
+  for (i = has_shape ? 3 : 2; i <= NF; i++) {
+    listed[$1, $i] = 1
+    if (has_shape) shapes[$i] = $2
+  }
+  next
+}
+
+# A prototype can span lines.
+{
+  pending = pending " " $0
+  while ((end = index(pending, ";")) > 0) {
+    read_declaration(substr(pending, 1, end - 1))
+    pending = substr(pending, end + 1)
+  }
+}
+
+function read_declaration(text,    before, name, parameters, type) {
+  if (text ~ /__error__|[{}]/ || !match(text, /[ \t]PMPI_[A-Z][a-z][A-Za-z0-9_]*[ \t]*\(/)) return
+  before = substr(text, 1, RSTART)
+  name = substr(text, RSTART + 6, RLENGTH - 7)
+  parameters = substr(text, RSTART + RLENGTH)
+  sub(/[ \t]+$/, "", name)
+  sub(/\).*/, "", parameters)
+  if (name in seen || name ~ /_((c|f|f08)2(c|f|f08)|fromint|toint)$|^Aint_/) return
+  type = before ~ /(^|[ \t)])int[ \t]+$/ ? "int" : before ~ /double[ \t]+$/ ? "double" : ""
+  if (type == "") return
+  seen[name] = 1
+  add_function(type, name, parameters)
+}
+
+function add_function(type, name, parameters,    id, is_persistent) {
+  id = name
+  sub(/_c$/, "", id)
+  add("HOST_FUNCTIONS", name)
+  if (("served", id) in listed) return
+  # Their data counts when they are started.
+  is_persistent = id ~ /_init$/ && ("sized", id) in listed
+  if (!(id in numbered))
+    add(("sized", id) in listed && !is_persistent ? "SIZED_FUNCTIONS" : "UNSIZED_FUNCTIONS", id)
+  numbered[id] = 1
+  if (!(("own", id) in listed)) add_wrapper(type, name, id, parameters, is_persistent)
+}
+
+function add_wrapper(type, name, id, parameters, is_persistent,    count, parts, i, declared, passed, body) {
+  count = parameters ~ /^[ \t]*(void)?[ \t]*$/ ? 0 : split(parameters, parts, ",")
+  for (i = 1; i <= count; i++) {
+    declared = declared (i > 1 ? ", " : "") renamed(parts[i], "a" i)
+    passed = passed (i > 1 ? ", " : "") "a" i
+  }
+  body = "result = hpcr_host." name "(" passed ")"
+  if (id in shapes) body = "HPCR_SHAPE_" shapes[id] "(" body ", " passed ")"
+  if (parts[count] ~ /MPI_Request[ \t]*\*/ && !(("no_new_request", id) in listed))
+    body = body "; HPCR_MADE_" (is_persistent ? "PERSISTENT_" : "") "REQUEST(a" count ")"
+  add(("frequent", name) in listed ? "FREQUENT_WRAPPERS" : "OTHER_WRAPPERS",
+      type ", " name ", " id ", (" (count ? declared : "void") "), (" passed "), " body)
+}
+
+# A prototype need not name its parameters, and its names could hide ours.
+function renamed(parameter, name,    brackets, unqualified) {
+  if (match(parameter, /\[.*/)) {
+    brackets = substr(parameter, RSTART)
+    parameter = substr(parameter, 1, RSTART - 1)
+  }
+  gsub(/^[ \t]+|[ \t]+$/, "", parameter)
+  unqualified = " " parameter " "
+  gsub(/ (const|struct) /, " ", unqualified)
+  if (unqualified ~ /[A-Za-z0-9_][ \t*]+[A-Za-z_]/) sub(/[A-Za-z0-9_]+$/, "", parameter)
+  return parameter " " name brackets
+}
+
+function add(list, entry) { lists[list] = lists[list] " \\\n  X(" entry ")" }
+
+END {
+  if (!("Send" in seen)) {
+    print "functions.awk: mpi.h declares no PMPI_Send" | "cat >&2"
+    exit 1
+  }
+  print "/* Written by mpi/functions.awk. */\n#pragma once"
+  for (list in lists) print "#define HPCR_" list "(X)" lists[list]
+}

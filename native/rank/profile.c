@@ -1,0 +1,84 @@
+#include "rank/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "rank/channel.h"
+#include "rank/ledgers.h"
+#include "rank/positions.h"
+#include "rank/traffic.h"
+
+static void add_ledger(hpcr_ledger *sum, const hpcr_ledger *ledger) {
+  for (hpcr_function function = 0; function < HPCR_FUNCTION_COUNT; function++) {
+    hpcr_tally_merge(&sum->functions[function].tally, ledger->functions[function].tally);
+    for (hpcr_path path = 0; function < HPCR_COLLECTIVE_COUNT && path < HPCR_PATH_COUNT; path++)
+      hpcr_tally_merge(&sum->paths[function][path], ledger->paths[function][path]);
+    for (size_t size = 0; function < HPCR_SIZED_COUNT && size < HPCR_SIZE_CLASSES; size++)
+      sum->sizes[function][size] += ledger->sizes[function][size];
+  }
+}
+
+/* Leaves the object open. */
+static void begin_tally(FILE *out, const char **separator, const char *name, hpcr_tally tally) {
+  fprintf(out, "%s{\"name\":\"%s\",\"count\":%" PRIu64 ",\"bytes\":%" PRIu64 ",\"ns\":%" PRIu64,
+          *separator, name, tally.calls, tally.bytes, tally.ns);
+  *separator = ",";
+}
+
+static void write_paths(FILE *out, const hpcr_tally paths[HPCR_PATH_COUNT]) {
+  const char *separator = "";
+  fputs(",\"paths\":[", out);
+  for (hpcr_path path = 0; path < HPCR_PATH_COUNT; path++) {
+    if (!paths[path].calls) continue;
+    begin_tally(out, &separator, hpcr_path_name(path), paths[path]);
+    hpcr_message_flag(out, "accelerated", hpcr_path_is_ours(path));
+    fputc('}', out);
+  }
+  fputc(']', out);
+}
+
+static void write_sizes(FILE *out, const uint64_t sizes[HPCR_SIZE_CLASSES]) {
+  const char *separator = "";
+  fputs(",\"sizes\":[", out);
+  for (size_t size = 0; size < HPCR_SIZE_CLASSES; size++) {
+    if (!sizes[size]) continue;
+    fprintf(out, "%s[%" PRIu64 ",%" PRIu64 "]", separator, (UINT64_C(1) << size) / 2, sizes[size]);
+    separator = ",";
+  }
+  fputc(']', out);
+}
+
+static void write_functions(FILE *out, int board_fd, const hpcr_entry *entry) {
+  static hpcr_ledger sum;
+  memset(&sum, 0, sizeof sum);
+  for (size_t number = 0; number < HPCR_MOST_LEDGERS; number++) {
+    const hpcr_ledger *ledger = hpcr_read_ledger(board_fd, entry, number);
+    if (ledger) add_ledger(&sum, ledger);
+  }
+  const char *separator = "";
+  fputs(",\"functions\":[", out);
+  for (hpcr_function function = 0; function < HPCR_FUNCTION_COUNT; function++) {
+    const hpcr_tally tally = hpcr_function_tally(&sum, function);
+    if (!tally.calls) continue;
+    begin_tally(out, &separator, hpcr_function_name(function), tally);
+    if (function < HPCR_COLLECTIVE_COUNT) write_paths(out, sum.paths[function]);
+    if (function < HPCR_SIZED_COUNT) write_sizes(out, sum.sizes[function]);
+    fputc('}', out);
+  }
+  fputc(']', out);
+}
+
+void hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks, const char *moment) {
+  if (!entry->profile.ledgers[0] && !entry->profile.has_loss) return;
+  char *now = moment ? NULL : hpcr_describe_moment(board_fd, entry);
+  if (!moment && !now) return;
+  FILE *message = hpcr_message_begin("profile");
+  fprintf(message, ",\"rank\":%d,%s", entry->rank, moment ? moment : now);
+  free(now);
+  write_functions(message, board_fd, entry);
+  const bool has_traffic = hpcr_write_traffic(message, board_fd, entry, job_ranks);
+  hpcr_message_flag(message, "wasPaused", entry->profile.was_paused);
+  hpcr_message_flag(message, "hasLoss", entry->profile.has_loss || !has_traffic);
+  hpcr_message_send(message);
+}

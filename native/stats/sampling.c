@@ -1,0 +1,51 @@
+#include "stats/sampling.h"
+
+#include "base/bits.h"
+#include "base/clock.h"
+
+enum { MEAN_GAP = 64, FIRST_TIMED_CALLS = 4096, MOST_SAVED_CALLS = 65536 };
+/* Credit is in ns of the program's time, at a price that keeps timing below half a percent of it.
+ */
+static const uint64_t PRICE = 16384;
+/* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
+static const uint64_t WAIT_PER_TIMED_CALL = 32;
+/* Beyond this a call waited or was interrupted, and the excess speaks for no other call. */
+static const uint64_t LONGEST_TYPICAL = 50 * HPCR_MICROSECOND;
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t beyond(uint64_t value, uint64_t limit) { return value - least(value, limit); }
+
+static void earn(hpcr_gauge *gauge, uint64_t credit) {
+  gauge->credit = (uint32_t)least(gauge->credit + credit, MOST_SAVED_CALLS * PRICE);
+}
+
+/* Gaps are random so that they cannot fall in step with a loop of the program. */
+static void plan_next(hpcr_gauge *gauge, hpcr_laps *laps) {
+  if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE);
+  const bool can_pay = gauge->credit >= PRICE;
+  if (can_pay) gauge->credit -= PRICE;
+  gauge->calls_to_skip =
+      (int16_t)(can_pay ? 0 : hpcr_next_random(&laps->random) % (2 * MEAN_GAP - 1));
+  gauge->next_weight = (uint16_t)(gauge->calls_to_skip + 1);
+}
+
+/* The lap also holds the short calls before this one, and the work between them. */
+static uint64_t long_part_of_lap(const hpcr_laps *laps, uint64_t lap) {
+  return lap > LONGEST_TYPICAL + 4 * laps->usual_lap_ns ? lap - laps->usual_lap_ns / 2 : 0;
+}
+
+uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample) {
+  const uint64_t lap = beyond(sample.ended_ns, laps->read_ns);
+  const uint64_t unexplained = sample.weight
+                                   ? beyond(sample.elapsed_ns, sample.waited_ns)
+                                   : long_part_of_lap(laps, beyond(lap, sample.waited_ns));
+  const uint64_t others = beyond(sample.weight, 1);
+  laps->read_ns = sample.ended_ns;
+  if (others)
+    laps->usual_lap_ns =
+        (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
+  earn(gauge, beyond(lap, sample.waited_ns));
+  if (unexplained > LONGEST_TYPICAL) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
+  if (gauge->calls_to_skip < 0) plan_next(gauge, laps);
+  return sample.waited_ns + unexplained + others * least(unexplained, LONGEST_TYPICAL);
+}

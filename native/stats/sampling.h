@@ -1,0 +1,45 @@
+/* Which calls to time, and what to book for them. Two clock readings cost more than a short call
+ * may bear, so each function earns timed calls: slowly as time passes, and quickly by waiting long.
+ * When it has none left, one call in 64 is timed and stands for the others. An untimed call that
+ * turns out to have spanned a tick of the kernel is measured from the thread's last reading.
+ *
+ * Times come in as numbers, so that tests need no clock. */
+#ifndef HPCR_STATS_SAMPLING_H
+#define HPCR_STATS_SAMPLING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* For one function on one thread. All zeros is a new one. */
+typedef struct {
+  int16_t calls_to_skip;
+  uint16_t next_weight;
+  uint32_t credit;
+} hpcr_gauge;
+
+/* For one thread. */
+typedef struct {
+  uint64_t read_ns;      /* the end of the last call that read the clock */
+  uint64_t usual_lap_ns; /* from one reading to a sample's */
+  uint64_t random;       /* not zero */
+} hpcr_laps;
+
+static inline bool hpcr_may_skip(hpcr_gauge *gauge) { return --gauge->calls_to_skip >= 0; }
+
+/* For a call that is timed, because hpcr_may_skip said no or for a reason of its own: how many
+ * calls it stands for. */
+static inline uint32_t hpcr_sample_weight(const hpcr_gauge *gauge) {
+  return gauge->calls_to_skip < 0 && gauge->next_weight ? gauge->next_weight : 1;
+}
+
+typedef struct {
+  uint64_t ended_ns;
+  uint64_t elapsed_ns;
+  uint64_t waited_ns; /* what the library's own waits measured, which they do in every call */
+  uint32_t weight;    /* 0 if it was not timed, so that only its end is known */
+} hpcr_sample;
+
+/* Returns the time to book. */
+uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample);
+
+#endif

@@ -1,0 +1,101 @@
+/* One call of MPI, from its beginning to its end. Calls and bytes are exact; stats/sampling.h is
+ * about time. What is inline here runs at nearly every call, and has a few ns in all. */
+#ifndef HPCR_STATS_SPAN_H
+#define HPCR_STATS_SPAN_H
+
+#include "base/quick_clock.h"
+#include "stats/thread.h"
+
+typedef enum { HPCR_UNTIMED, HPCR_TIMED, HPCR_NESTED, HPCR_UNCOUNTED } hpcr_span_kind;
+
+/* Lives on the caller's stack. An untimed call sets only the kind. */
+typedef struct {
+  hpcr_span_kind kind;
+  uint32_t weight;
+  uint64_t begun_ns;
+  /* What a call from a callback puts back for the call that it is in. */
+  hpcr_position outer;
+  uint64_t outer_tick;
+  uint64_t outer_read_ns;
+} hpcr_span;
+
+/* What a call moved. `flow` is NULL unless that was to or from one peer. */
+typedef struct {
+  uint64_t bytes;
+  hpcr_flow *flow;
+} hpcr_load;
+
+#define HPCR_NO_LOAD ((hpcr_load){0, NULL})
+
+/* By MPI_Pcontrol. Positions are still kept. */
+extern _Atomic bool hpcr_is_paused;
+
+bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, const void *caller);
+void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_path path,
+                          hpcr_load load, uint64_t waited_ns);
+
+/* The call is sure to be long, so from here it is timed, and stands for no other. */
+void hpcr_span_time(hpcr_span *span);
+
+HPCR_INLINE void hpcr_mark_entry(hpcr_position *position, hpcr_span *span, hpcr_function function) {
+  position->call.function = (uint16_t)function;
+  position->call.details = 0;
+  position->frame = (uintptr_t)span;
+}
+
+/* False if the call is not counted: it is the host's own, or MPI has not started. Ending it is then
+ * allowed and does nothing. `caller` is the return address. */
+HPCR_INLINE bool hpcr_span_begin(hpcr_span *span, hpcr_function function, const void *caller) {
+  hpcr_ledger *ledger = hpcr_this_thread.ledger;
+  if (HPCR_UNLIKELY(hpcr_tick() != hpcr_this_thread.tick || ledger->position.frame ||
+                    !hpcr_may_skip(&ledger->functions[function].gauge)))
+    return hpcr_span_begin_slowly(span, function, caller);
+  span->kind = HPCR_UNTIMED;
+  hpcr_mark_entry(&ledger->position, span, function);
+  return true;
+}
+
+HPCR_INLINE bool hpcr_is_counting(void) {
+  return !atomic_load_explicit(&hpcr_is_paused, memory_order_relaxed);
+}
+
+HPCR_INLINE void hpcr_flow_add(hpcr_load load) {
+  if (!load.flow) return;
+  load.flow->messages++;
+  load.flow->bytes += load.bytes;
+}
+
+HPCR_INLINE void hpcr_book(hpcr_ledger *ledger, hpcr_function function, hpcr_path path,
+                           hpcr_load load, uint64_t ns) {
+  hpcr_tally *tally = function < HPCR_COLLECTIVE_COUNT ? &ledger->paths[function][path]
+                                                       : &ledger->functions[function].tally;
+  tally->calls++;
+  tally->ns += ns;
+  if (function >= HPCR_SIZED_COUNT || function == HPCR_BARRIER) return;
+  tally->bytes += load.bytes;
+  ledger->sizes[function][hpcr_size_class(load.bytes)]++;
+  hpcr_flow_add(load);
+}
+
+/* For a served collective, of which the library's own waits have measured `waited_ns`. */
+HPCR_INLINE void hpcr_span_end_on(const hpcr_span *span, hpcr_function function, hpcr_path path,
+                                  hpcr_load load, uint64_t waited_ns) {
+  if (HPCR_UNLIKELY(span->kind != HPCR_UNTIMED || waited_ns ||
+                    hpcr_tick() != hpcr_this_thread.tick || !hpcr_is_counting())) {
+    hpcr_span_end_slowly(span, function, path, load, waited_ns);
+    return;
+  }
+  hpcr_ledger *ledger = hpcr_this_thread.ledger;
+  hpcr_book(ledger, function, path, load, 0);
+  ledger->position.frame = 0;
+}
+
+HPCR_INLINE void hpcr_span_end(const hpcr_span *span, hpcr_function function, hpcr_load load) {
+  hpcr_span_end_on(span, function, 0, load, 0);
+}
+
+/* The same two out of line, which keeps hundreds of wrappers small and quick to compile. */
+bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, const void *caller);
+void hpcr_span_end_apart(const hpcr_span *span, hpcr_function function, hpcr_load load);
+
+#endif

@@ -1,0 +1,53 @@
+// From the keepers' reports to the profile in a run's record.
+import type { Job } from '../../launch/job.ts';
+import { countByHost, type JobReport } from '../../launch/job-report.ts';
+import type { Outcome } from '../../launch/outcome.ts';
+import type { RunRecord } from '../../records/schema.ts';
+import { sumCalls } from './calls.ts';
+import { missingRanks } from './missing.ts';
+import { positionsOf } from './positions.ts';
+import { awaitedRank, sumTraffic, timeByRank } from './ranks.ts';
+
+type Profile = Pick<
+  RunRecord,
+  | 'counted_ranks'
+  | 'mpi_seconds'
+  | 'partial'
+  | 'paused'
+  | 'missing'
+  | 'positions'
+  | 'awaited'
+  | 'calls'
+  | 'per_rank'
+  | 'traffic'
+>;
+
+export function profileOf(
+  { plain }: Pick<Job, 'plain'>,
+  report: JobReport,
+  outcome: Outcome,
+): Profile {
+  const joined = report.ranks.filter(({ phase }) => phase !== 'before_mpi');
+  const counted = joined.flatMap(({ rank, host, profile }) =>
+    profile && !profile.hasLoss ? [{ rank, host, profile }] : [],
+  );
+  const allFinalized = joined.length > 0 && joined.every(({ phase }) => phase === 'finalized');
+  const wasStopped = outcome.kind === 'timeout' || outcome.kind === 'interruption';
+  const isCutShort = wasStopped || (outcome.kind !== 'success' && !allFinalized);
+  const missing = plain ? [] : missingRanks(report);
+  const hosts = countByHost(report).map(({ name }) => name);
+  const per_rank = timeByRank(counted, hosts);
+  const wallSeconds = per_rank.wall_seconds.reduce((sum, seconds) => sum + seconds, 0);
+  return {
+    counted_ranks: joined.length,
+    mpi_seconds: allFinalized && counted.length === joined.length ? wallSeconds : null,
+    partial: isCutShort || (joined.length > 0 && missing.length > 0),
+    paused: counted.some(({ profile }) => profile.wasPaused),
+    missing,
+    positions: isCutShort && !plain ? positionsOf(report.ranks) : [],
+    awaited: missing.length === 0 ? awaitedRank(per_rank) : null,
+    calls: sumCalls(counted),
+    per_rank,
+    traffic: sumTraffic(counted, report.size),
+  };
+}
