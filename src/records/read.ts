@@ -1,72 +1,50 @@
-import { en } from 'zod/locales';
 import { messageOf, Refusal } from '../base/errors.ts';
-import { attempt, statOf } from '../base/files.ts';
-import { notice } from '../base/terminal.ts';
+import { attempt } from '../base/files.ts';
 import { readUserText } from '../base/user-file.ts';
-import { type StoredRecord, storedRecord } from './schema.ts';
-import { FORMAT, storedFiles } from './store.ts';
+import { LARGEST_RECORD, parseRecord, readStored } from './decode.ts';
+import { importText } from './import/index.ts';
+import { noteSkipped } from './listing.ts';
+import { NO_RUNS, resolveName } from './names.ts';
+import type { StoredRecord } from './schema.ts';
+import { isPresent, storedFiles } from './store.ts';
 
-const LARGEST_RECORD = 64 * 1024 * 1024;
-
-function readJson(path: string): unknown {
-  const text = readUserText(path, 'run record', LARGEST_RECORD);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Refusal(`${path} is not a readable run record: ${messageOf(error)}`);
-  }
+interface FileOptions {
+  /** For a benchmark's output that does not say. */
+  ranks?: number;
 }
 
-function readRecord(path: string): StoredRecord {
-  const json = readJson(path);
-  const format =
-    typeof json === 'object' && json !== null && 'format' in json ? json.format : undefined;
-  if (typeof format === 'number' && format > FORMAT) {
-    throw new Refusal(
-      `${path} has record format ${format}, and this hpcrun reads up to ${FORMAT}; upgrade hpcrun`,
-    );
-  }
-  const parsed = storedRecord.safeParse(json, { error: en().localeError });
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  throw new Refusal(
-    `${path} is not a run record: ${issue?.path.join('.') || 'its top level'}: ${issue?.message}`,
-  );
+/** A damaged record counts too. A launcher's noise may begin with a brace, but has no `format`. */
+function isMeantAsRecord(text: string): boolean {
+  if (!/^\s*\{/.test(text)) return false;
+  return text.includes('"format"') || attempt((): unknown => JSON.parse(text)) !== undefined;
 }
 
-function latestRecord(): StoredRecord {
+function readFile(path: string, options: FileOptions): StoredRecord {
+  const text = readUserText(path, 'file', LARGEST_RECORD);
+  return isMeantAsRecord(text) ? parseRecord(text, path) : importText(text, path, options);
+}
+
+/** Newest first. Damaged ones are skipped with a notice. */
+export function recentRecords(most: number): StoredRecord[] {
+  const records: StoredRecord[] = [];
   for (const { path } of storedFiles()) {
+    if (records.length >= most) break;
     try {
-      return readRecord(path);
+      records.push(readStored(path));
     } catch (error) {
-      notice(`skipping a run: ${messageOf(error)}`);
+      if (isPresent(path)) noteSkipped(messageOf(error));
     }
   }
-  throw new Refusal(
-    'no run is stored in this directory; start one with `hpcrun run` or `hpcrun bench`',
-  );
+  return records;
 }
 
-function namedRecord(name: string): StoredRecord {
-  const files = storedFiles();
-  for (const { id, path } of files) {
-    if (id === name) return readRecord(path);
+/** A stored run, a record's file or a benchmark's output; the latest run if there is no name. */
+export function findRecord(name: string | undefined, options: FileOptions = {}): StoredRecord {
+  if (name === undefined) {
+    const [latest] = recentRecords(1);
+    if (!latest) throw new Refusal(NO_RUNS);
+    return latest;
   }
-  for (const { path } of files) {
-    const record = attempt(() => readRecord(path));
-    if (record?.label === name) return record;
-  }
-  if (statOf(name)?.isFile()) return readRecord(name);
-  const [first, second] = files.filter(({ id }) => id.startsWith(name));
-  if (!first) throw new Refusal(`no run has the id or label '${name}', and there is no such file`);
-  if (second)
-    throw new Refusal(
-      `'${name}' fits several runs, such as ${first.id} and ${second.id}; give more of the id`,
-    );
-  return readRecord(first.path);
-}
-
-/** By id, label (the newest that has it), file or id prefix; the latest run if there is no name. */
-export function findRecord(name: string | undefined): StoredRecord {
-  return name === undefined ? latestRecord() : namedRecord(name);
+  const named = resolveName(name, storedFiles());
+  return named ? (named.record ?? readStored(named.path)) : readFile(name, options);
 }
