@@ -126,6 +126,5 @@ export async function runBench(plan: BenchPlan, job: Job): Promise<BenchRecord> 
       .filter((one) => !wrongResult(one))
       .map((one) => resultOf(one, job.layout.ranks)),
   };
-  storeRecord(record);
-  return record;
+  return storeRecord(record, job.env);
 }

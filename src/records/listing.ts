@@ -16,10 +16,8 @@ import { isPresent, type StoredFile } from './store.ts';
 import { subjectOf } from './subject.ts';
 
 /** As `history --json` prints it. An import has no exit status and no wall time. */
-export interface Summary extends Pick<
-  StoredRecord,
-  'format' | 'id' | 'kind' | 'label' | 'started_at' | 'ranks' | 'git'
-> {
+export interface Summary
+  extends Pick<StoredRecord, 'format' | 'id' | 'kind' | 'label' | 'started_at' | 'ranks' | 'git'> {
   subject: string;
   exit_code: number | null;
   partial: boolean;

@@ -40,7 +40,9 @@ function peekInto(fd: number): Peek | undefined {
   if (head === undefined) return undefined;
   const ending = readAt(fd, size - ENDING.length, ENDING.length).toString();
   const isCutOff = !/[}\s]$/.test(ending);
-  return isCutOff || (ending === ENDING && !isAll) ? { json: JSON.parse(head), isCutOff } : undefined;
+  return isCutOff || (ending === ENDING && !isAll)
+    ? { json: JSON.parse(head), isCutOff }
+    : undefined;
 }
 
 /** Undefined where only a full reading can tell what the file is, or what is wrong with it. */

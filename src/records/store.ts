@@ -1,22 +1,15 @@
 // One JSON file a run, with no lock and no index: home directories on clusters are NFS or Lustre.
 import { createHash, randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { errorCode, messageOf } from '../base/errors.ts';
 import { attempt, namesIn, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
 import { complain, notice } from '../base/terminal.ts';
 import { layOut } from './layout.ts';
+import { writeNewFile } from './new-file.ts';
 import type { StoredRecord } from './schema.ts';
+import { withoutSecrets } from './secrets.ts';
 
 export const FORMAT = 1;
 
@@ -51,48 +44,24 @@ export function isPresent(path: string): boolean {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }) === undefined) !== true;
 }
 
-/**
- * False if the name is taken. Only the maker of the one temporary file renames to `path`, so no
- * other writer can come between the look and the rename, and no hard link is needed.
- */
-function writeNew(path: string, text: string): boolean {
-  const temporary = `${path}.tmp`;
-  let fd: number;
-  try {
-    fd = openSync(temporary, 'wx');
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw error;
-  }
-  let isWritten = false;
-  try {
-    try {
-      writeFileSync(fd, text);
-    } finally {
-      closeSync(fd);
-    }
-    if (lstatSync(path, { throwIfNoEntry: false })) return false;
-    renameSync(temporary, path);
-    isWritten = true;
-    return true;
-  } finally {
-    if (!isWritten) attempt(() => unlinkSync(temporary));
-  }
-}
-
 function writeInto<Kind extends StoredRecord>(folder: string, record: Kind, mode?: number): Kind {
   mkdirSync(folder, { recursive: true, mode });
   let stored = record;
-  while (!writeNew(join(folder, `${stored.id}.json`), layOut(stored)))
+  while (!writeNewFile(join(folder, `${stored.id}.json`), layOut(stored)))
     stored = { ...record, id: newRunId() };
   return stored;
 }
 
 /**
- * Returns the record as stored: it has another id if its own was taken.
+ * Returns the record as stored: without secrets, and with another id if its own was taken.
+ * `exported` holds the variables that only the ranks had, as from -x.
  * Never throws: a job's exit status matters more than its record.
  */
-export function storeRecord<Kind extends StoredRecord>(record: Kind): Kind {
+export function storeRecord<Kind extends StoredRecord>(
+  made: Kind,
+  exported: Record<string, string> = {},
+): Kind {
+  const record = withoutSecrets(made, exported);
   try {
     const stored = writeInto(localFolder(), record);
     attempt(() => writeFileSync(join('.hpcrun', '.gitignore'), '*\n', { flag: 'wx' }));

@@ -4,9 +4,7 @@ import type { BenchRecord, ImportRecord, RunRecord } from './schema.ts';
 
 type Benchmarks = Pick<BenchRecord, 'kind' | 'collectives' | 'type' | 'op'>;
 type Subject =
-  | Benchmarks
-  | Pick<RunRecord, 'kind' | 'command'>
-  | Pick<ImportRecord, 'kind' | 'source'>;
+  Benchmarks | Pick<RunRecord, 'kind' | 'command'> | Pick<ImportRecord, 'kind' | 'source'>;
 
 function benchmarksOf({ collectives = ['allreduce'], type, op }: Benchmarks): string {
   const names = collectives.join(', ');
