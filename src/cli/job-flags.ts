@@ -49,7 +49,7 @@ export function addJobFlags(command: Command): Command {
   return addSettingFlags(command);
 }
 
-function parseRanks(flag: string, text: string | undefined): number | undefined {
+export function parseRanks(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   const ranks = /^\d+$/.test(text) ? Number(text) : 0;
   if (ranks < 1 || ranks > MOST_RANKS)

@@ -154,16 +154,31 @@ const benchRecord = z.looseObject({
 
 const importedResult = z.looseObject({
   name: z.string(),
+  /** As the file printed it. */
   bytes: z.number(),
+  /** One rank's block, which is `bytes` in a bench. Null if that takes an unknown rank count. */
+  block_bytes: z.optional(z.nullable(z.number())),
   time_us: z.number(),
   /** Null if neither the file nor the user said. One file can hold several rank counts. */
   ranks: z.nullable(z.number()),
-  /** What tells apart rows of one name, size and rank count, such as "in-place" or a datatype. */
+  /** How many groups of `ranks` ran at once, if several did. */
+  groups: z.optional(z.number()),
+  /** What tells apart rows of one name, size and rank count, such as "2 groups, float sum". */
   variant: z.nullable(z.string()),
   algbw_gbps: z.nullable(z.number()),
   busbw_gbps: z.nullable(z.number()),
+  in_place_us: z.optional(z.number()),
+  /** A non-blocking collective's time with the computation that overlaps it. */
+  overall_us: z.optional(z.number()),
   /** One for each run in the file; `time_us` is their median. */
   samples_us: z.array(z.number()),
+});
+
+/** A row of the file that gave no result. */
+const skippedLine = z.object({
+  line: z.number(),
+  cause: z.enum(['wrong_result', 'cut_off', 'not_measured', 'unreadable']),
+  reason: z.string(),
 });
 
 const importRecord = z.looseObject({
@@ -178,6 +193,7 @@ const importRecord = z.looseObject({
   ranks: z.nullable(z.number()),
   source: z.looseObject({ path: z.string(), tool: z.string(), version: z.nullable(z.string()) }),
   results: z.array(importedResult),
+  skipped: z.optional(z.array(skippedLine)),
 });
 
 export const storedRecord = z.discriminatedUnion('kind', [runRecord, benchRecord, importRecord]);
@@ -193,6 +209,7 @@ export type Traffic = z.infer<typeof traffic>;
 export type Position = z.infer<typeof position>;
 export type MissingRanks = z.infer<typeof missingRanks>;
 export type ImportedResult = z.infer<typeof importedResult>;
+export type SkippedLine = z.infer<typeof skippedLine>;
 export type ImportRecord = z.infer<typeof importRecord>;
 export type LaunchRecord = RunRecord | BenchRecord;
 export type StoredRecord = LaunchRecord | ImportRecord;

@@ -1,0 +1,55 @@
+// One result for each row, with the same row of later runs as further samples.
+import { median } from '../../analysis/paired.ts';
+import type { ImportedResult } from '../schema.ts';
+import { bandwidthsOf } from './bandwidth.ts';
+import type { Row } from './tool.ts';
+
+export type Repeats = [Row, ...Row[]];
+
+function variantOf({ variant, groups }: Row): string | null {
+  return [groups && `${groups} groups`, ...variant].filter(Boolean).join(', ') || null;
+}
+
+/** nccl-tests rounds its smallest sizes down to 0. Those rows follow each other, and are no new run. */
+export function gatherRepeats(rows: readonly Row[]): Repeats[] {
+  const gathered = new Map<string, Repeats>();
+  let zeros = 0;
+  for (const row of rows) {
+    zeros = row.printed && row.bytes === 0 ? zeros + 1 : 0;
+    const { name, bytes, ranks, isOfAllBlocks } = row;
+    const key = JSON.stringify([name, bytes, ranks, isOfAllBlocks, variantOf(row), zeros]);
+    const earlier = gathered.get(key);
+    if (earlier) earlier.push(row);
+    else gathered.set(key, [row]);
+  }
+  return [...gathered.values()];
+}
+
+function medianIfAny(values: readonly (number | undefined)[]): number | undefined {
+  const given = values.filter((value) => value !== undefined);
+  return given.length > 0 ? median(given) : undefined;
+}
+
+function blockOf({ bytes, isOfAllBlocks, ranks }: Row): number | null {
+  if (!isOfAllBlocks) return bytes;
+  return ranks === null ? null : bytes / ranks;
+}
+
+export function resultOf(repeats: Repeats): ImportedResult {
+  const [row] = repeats;
+  const samples = repeats.map(({ timeUs }) => timeUs);
+  const time = median(samples);
+  return {
+    name: row.name,
+    bytes: row.bytes,
+    block_bytes: blockOf(row),
+    time_us: time,
+    ranks: row.ranks,
+    groups: row.groups,
+    variant: variantOf(row),
+    ...bandwidthsOf(row, time),
+    in_place_us: medianIfAny(repeats.map(({ inPlaceUs }) => inPlaceUs)),
+    overall_us: medianIfAny(repeats.map(({ overallUs }) => overallUs)),
+    samples_us: samples,
+  };
+}
