@@ -1,7 +1,6 @@
 // Reads as little of a stored record as a listing needs; layout.ts says how that can be.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { attempt } from '../base/files.ts';
-import { decodeText } from '../base/user-file.ts';
 import { LARGEST_RECORD } from './decode.ts';
 import { closedHead, ENDING } from './layout.ts';
 
@@ -34,7 +33,7 @@ function peekInto(fd: number): Peek | undefined {
   if (!status.isFile() || size > LARGEST_RECORD) return undefined;
   const start = readStart(fd, size);
   const isAll = start.length === size;
-  const whole: unknown = isAll ? attempt(() => JSON.parse(decodeText(start))) : undefined;
+  const whole: unknown = isAll ? attempt(() => JSON.parse(start.toString())) : undefined;
   if (whole !== undefined) return { json: whole, isCutOff: false };
   const head = closedHead(start.toString('utf8', 0, start.indexOf('\n')));
   if (head === undefined) return undefined;

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const ROOT = resolve(import.meta.dirname, '../..');
-const REPEATS = 5;
+const REPEATS = 3;
 /** Larger records share their bytes through hard links, or the stores would fill the disk. */
 const LARGEST_COPIED = 32 * 1024;
 const LINKS_PER_FILE = 10_000;
