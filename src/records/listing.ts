@@ -77,7 +77,7 @@ function entryOf(file: StoredFile): Entry | undefined {
   let json = peeked?.json;
   try {
     refuseNewerFormat(json, path);
-    if (peeked?.isCutOff) throw damaged(path, 'it is cut off');
+    if (peeked?.flaw) throw damaged(path, peeked.flaw);
     const brief = peeked && head.safeParse(json).data;
     if (!brief) json = parseJson(readStoredText(path), path);
     return { id, path, summary: summarise(brief ?? conform(head, json, path), id) };

@@ -1,17 +1,20 @@
 // Reads as little of a stored record as a listing needs; layout.ts says how that can be.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { attempt } from '../base/files.ts';
+import { decodeText } from '../base/user-file.ts';
 import { LARGEST_RECORD } from './decode.ts';
 import { closedHead, ENDING } from './layout.ts';
 
+const OPENING_BYTES = 16;
 const FIRST_READ_BYTES = 4096;
 /** A command line can be about this long. */
 const LONGEST_HEAD_BYTES = 4 * 1024 * 1024;
 
 export interface Peek {
   /** The first line's fields, or all of them. */
-  json: unknown;
-  isCutOff: boolean;
+  json?: unknown;
+  /** Why the file is no record, where its first and last bytes show that. */
+  flaw?: string;
 }
 
 function readAt(fd: number, position: number, bytes: number): Buffer {
@@ -27,21 +30,30 @@ function readStart(fd: number, size: number): Buffer {
   }
 }
 
+/** Without the zeros that UTF-16 has between the characters of JSON's syntax. */
+function lastCharacters(fd: number, size: number): string {
+  return readAt(fd, size - ENDING.length, ENDING.length)
+    .toString()
+    .replaceAll('\0', '');
+}
+
+function peekIntoLarge(fd: number, size: number, start: Buffer): Peek | undefined {
+  const opening = decodeText(start.subarray(0, OPENING_BYTES));
+  if (/^\s*[^\s{]/.test(opening)) return { flaw: 'it is no JSON object' };
+  const head = closedHead(start.toString('utf8', 0, start.indexOf('\n')));
+  const json: unknown = head && attempt(() => JSON.parse(head));
+  const ending = lastCharacters(fd, size);
+  if (!/[}\s]$/.test(ending)) return { json, flaw: 'it is cut off' };
+  return json && ending === ENDING ? { json } : undefined;
+}
+
 function peekInto(fd: number): Peek | undefined {
   const status = fstatSync(fd);
   const { size } = status;
   if (!status.isFile() || size > LARGEST_RECORD) return undefined;
   const start = readStart(fd, size);
-  const isAll = start.length === size;
-  const whole: unknown = isAll ? attempt(() => JSON.parse(start.toString())) : undefined;
-  if (whole !== undefined) return { json: whole, isCutOff: false };
-  const head = closedHead(start.toString('utf8', 0, start.indexOf('\n')));
-  if (head === undefined) return undefined;
-  const ending = readAt(fd, size - ENDING.length, ENDING.length).toString();
-  const isCutOff = !/[}\s]$/.test(ending);
-  return isCutOff || (ending === ENDING && !isAll)
-    ? { json: JSON.parse(head), isCutOff }
-    : undefined;
+  if (start.length < size) return peekIntoLarge(fd, size, start);
+  return { json: JSON.parse(start.toString()) };
 }
 
 /** Undefined where only a full reading can tell what the file is, or what is wrong with it. */

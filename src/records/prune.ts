@@ -1,5 +1,6 @@
 // Deletes whole files one by one, so it needs no lock against jobs or another prune.
 import { lstat, unlink } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { errorCode } from '../base/errors.ts';
 import { interrupted } from '../base/interrupt.ts';
 import { complain, notice } from '../base/terminal.ts';
@@ -22,7 +23,6 @@ export async function prune(plan: PrunePlan, isDryRun: boolean): Promise<Pruned>
     if (interrupted.aborted) return false;
     try {
       const { size } = await lstat(path);
-      if (interrupted.aborted) return false;
       if (!isDryRun) await unlink(path);
       pruned.bytes += size;
       return true;
@@ -37,6 +37,8 @@ export async function prune(plan: PrunePlan, isDryRun: boolean): Promise<Pruned>
   };
   for (const { id, problem } of plan.unreadable)
     notice(`keeping a file: ${problem} (\`hpcrun prune ${id}\` deletes it)`);
+  // A Ctrl-C that came during the planning is heard only now.
+  await setImmediate();
   // The oldest go first, so that an interrupted prune leaves no gap.
   for (const entry of plan.doomed.toReversed())
     if (await remove(entry.path)) pruned.deleted.push(entry);

@@ -67,6 +67,7 @@ test.each([
   ['empty', () => put(2, ''), /it is empty/],
   ['cut off', () => put(2, layOut(profile).slice(0, -9)), /it is cut off/],
   ['garbage', () => put(2, Buffer.from([0x80, 10, 0, 27])), /not a readable run record[^\n]*$/],
+  ['long garbage', () => put(2, 'text\n'.repeat(2000)), /it is no JSON object/],
   ['other JSON', () => put(2, 'null'), /not a run record/],
   ['of a wrong type', () => put(2, { ...profile, ranks: '2' }), /ranks: .*expected number/],
   ['a directory', () => mkdirSync(pathOf(2)), /not a regular file/],
