@@ -61,13 +61,16 @@ export async function runProgram(job: Job, typed: readonly string[]): Promise<Ou
     );
   }
   if (isReproducible(job.settings)) noteUnorderedReductions(calls);
-  storeRecord({
-    ...common,
-    kind: 'run',
-    // JSON tools reject the lone surrogates that stand for raw bytes.
-    command: typed.map((word) => Buffer.from(word).toString()),
-    ...profile,
-  });
+  storeRecord(
+    {
+      ...common,
+      kind: 'run',
+      // JSON tools reject the lone surrogates that stand for raw bytes.
+      command: typed.map((word) => Buffer.from(word).toString()),
+      ...profile,
+    },
+    job.env,
+  );
   const mayHaveHung = outcome.kind === 'timeout' || outcome.kind === 'interruption';
   return mayHaveHung ? { ...outcome, details: explainPositions(positions) } : outcome;
 }
