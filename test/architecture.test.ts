@@ -38,6 +38,17 @@ test.each([
   expect(upward).toEqual([]);
 });
 
+test('the library never calls its own PMPI functions, which would count the call', () => {
+  const calling = ['coll', 'stats', 'shm', 'host', 'base']
+    .flatMap((layer) =>
+      readdirSync(join(ROOT, 'native', layer), { recursive: true, encoding: 'utf8' }).map((file) =>
+        join('native', layer, file),
+      ),
+    )
+    .filter((path) => /\.[ch]$/.test(path) && /\bP?MPI_[A-Z][a-z_]+\(/.test(read(path)));
+  expect(calling).toEqual([]);
+});
+
 /** The first group of each match. */
 const namesIn = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(([, name]) => name.toLowerCase());

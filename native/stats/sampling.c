@@ -9,6 +9,7 @@ enum { MEAN_GAP = 64, FIRST_TIMED_CALLS = 4096, MOST_SAVED_CALLS = 65536 };
 static const uint64_t PRICE = 16384;
 /* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
 static const uint64_t WAIT_PER_TIMED_CALL = 32;
+static const uint64_t SHORTEST_WAIT = 10 * HPCR_MICROSECOND;
 /* Beyond this a call waited or was interrupted, and the excess speaks for no other call. */
 static const uint64_t LONGEST_TYPICAL = 50 * HPCR_MICROSECOND;
 
@@ -45,7 +46,7 @@ uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample)
     laps->usual_lap_ns =
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
   earn(gauge, beyond(lap, sample.waited_ns));
-  if (unexplained > LONGEST_TYPICAL) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
+  if (unexplained > SHORTEST_WAIT) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
   if (gauge->calls_to_skip < 0) plan_next(gauge, laps);
   return sample.waited_ns + unexplained + others * least(unexplained, LONGEST_TYPICAL);
 }

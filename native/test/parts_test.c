@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "base/cpu.h"
+#include "base/map.h"
 #include "base/process.h"
 #include "coll/across/topology.h"
 #include "coll/node/race.h"
@@ -161,7 +162,28 @@ static void a_process_outlives_its_main_thread(void) {
   CHECK(wait(&status) > 0 && status == 0, "it was taken for dead");
 }
 
+static void map_agrees_with_an_array(void) {
+  enum { KEYS = 300 };
+  uint64_t expected[KEYS] = {0};
+  uint64_t random = 1;
+  hpcr_map map = {0};
+  for (uint64_t step = 1; step < 100000; step++) {
+    const uint64_t key = hpcr_next_random(&random) % KEYS;
+    hpcr_map_value found = {0};
+    CHECK(hpcr_map_get(&map, key << 12, &found) == (expected[key] != 0) &&
+              found.number == expected[key],
+          "step %d", (int)step);
+    const bool removes = hpcr_next_random(&random) % 8 < (step / 5000 % 2 ? 7 : 2);
+    CHECK(removes ? hpcr_map_remove(&map, key << 12) == (expected[key] != 0)
+                  : hpcr_map_put(&map, key << 12, (hpcr_map_value){.number = step}),
+          "step %d", (int)step);
+    expected[key] = removes ? 0 : step;
+  }
+  hpcr_map_clear(&map);
+}
+
 int main(void) {
+  map_agrees_with_an_array();
   quota_is_the_tightest_ancestors();
   race_goes_by_best_times();
   topology_maps_every_rank(true);

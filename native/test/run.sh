@@ -36,6 +36,8 @@ job() {
 }
 
 check parts "$build/parts_test"
+check sampling "$build/sampling_test"
+job 2 - counting
 check kernels "$build/kernels_test"
 echo "      $output"
 

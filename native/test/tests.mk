@@ -6,7 +6,7 @@ simde_object := $(if $(has_simde),$(BUILD)/objects/test/avx512_simde.o)
 mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test misuse_test \
                reproducible_test resources_test layouts_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
-                 $(BUILD)/differential_test
+                 $(BUILD)/differential_test $(BUILD)/sampling_test $(BUILD)/counting_test
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
 
 .PHONY: test lint
@@ -28,8 +28,15 @@ $(BUILD)/kernels_test: $(simde_object) \
 	@$(link) $^ -o $@ -lm
 
 $(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process.c shm/segment.c \
-    coll/across/topology.c)
+    coll/across/topology.c base/map.c)
 	@$(link) $^ -o $@ -lpthread
+
+$(BUILD)/sampling_test: $(call objects_of,test/sampling_test.c stats/sampling.c)
+	@$(link) $^ -o $@ -lm
+
+# With the library inside it, to see what the library does not export.
+$(BUILD)/counting_test: $(call objects_of,test/counting_test.c $(library_sources))
+	@$(link) $^ -o $@ -Wl,--no-as-needed $(MPI_LIBS) -ldl -lpthread
 
 $(BUILD)/libcuda.so.1: $(call objects_of,test/fake_cuda.c)
 	@$(link) -shared -Wl,-soname,libcuda.so.1 $^ -o $@
