@@ -8,12 +8,13 @@ import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { benchSubject, renderBench } from './bench.ts';
 import { explainHan } from './han.ts';
 import { renderImport } from './imported.ts';
+import { type Fact, renderFact } from './lines.ts';
 import { renderRun } from './run.ts';
 
-function facts(record: LaunchRecord): [string, string | null][] {
+export function factsOf(record: LaunchRecord): Fact[] {
   const { machine, mpi, git } = record;
   const kernels = record.simd ? `, ${record.simd} kernels` : '';
-  return [
+  const facts: [string, string | null][] = [
     ['run', record.label ? `${record.id} (${record.label})` : record.id],
     ['MPI', describeMpi(mpi)],
     ['machine', `${machine.host}: ${machine.cpu}, ${counted(machine.cores, 'core')}${kernels}`],
@@ -30,6 +31,7 @@ function facts(record: LaunchRecord): [string, string | null][] {
       `exit ${record.exit_code} after ${formatSeconds(record.wall_seconds)}${record.failure ? `: ${record.failure}` : ''}`,
     ],
   ];
+  return facts.filter((fact): fact is Fact => Boolean(fact[1]));
 }
 
 export function renderRecord(record: StoredRecord, paint: ChalkInstance): string {
@@ -37,9 +39,7 @@ export function renderRecord(record: StoredRecord, paint: ChalkInstance): string
   const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
   const lines = [
     paint.bold(printable(`${subject} on ${counted(record.ranks, 'rank')}`)),
-    ...facts(record).flatMap(([name, value]) =>
-      value ? `${paint.dim(name.padEnd(9))}${printable(value)}` : [],
-    ),
+    ...factsOf(record).flatMap((fact) => renderFact(fact, paint)),
     '',
     ...(record.kind === 'run' ? renderRun(record, paint) : renderBench(record, paint)),
   ];

@@ -1,0 +1,84 @@
+// What is worth trying. A rule speaks only above its threshold, and names its evidence.
+import type { RunRecord } from '../../records/schema.ts';
+import { shortened } from '../../base/units.ts';
+import { roughShareText, timeText } from './figures.ts';
+import { mpiShare, type Profile, profileOf, shareOf, sum, whyUncounted } from './profile.ts';
+import {
+  communicatorChurn,
+  independentFileAccess,
+  polling,
+  tinyCollectives,
+  tinyMessages,
+  unservedCollectives,
+} from './rules/calls.ts';
+import { costlyFallbacks } from './rules/fallbacks.ts';
+import { meanWall, ofWallTime, type Rule } from './rules/finding.ts';
+import { explainHang, TIMED_OUT } from './rules/hang.ts';
+import { barriers, crowding, imbalance } from './rules/load.ts';
+import { placement } from './rules/placement.ts';
+
+/** In a shorter run, the shares are mostly those of first calls and of the scheduler. */
+const SHORTEST_SECONDS = 0.1;
+const DOMINANT_SHARE = 0.3;
+
+const RULES: readonly Rule[] = [
+  crowding,
+  imbalance,
+  costlyFallbacks,
+  barriers,
+  tinyMessages,
+  tinyCollectives,
+  polling,
+  communicatorChurn,
+  unservedCollectives,
+  independentFileAccess,
+  placement,
+];
+
+function withoutFindings(profile: Profile): string {
+  const { record, functions, wall } = profile;
+  const share =
+    mpiShare(profile) ??
+    shareOf(
+      sum(functions, ({ seconds }) => seconds),
+      wall,
+    );
+  const [costliest] = functions;
+  if (record.partial || share === null) return 'Nothing stands out in the part that was counted.';
+  const subject = profile.ranks.length > 0 ? 'MPI takes' : 'the counted collectives take';
+  if (share < DOMINANT_SHARE || !costliest || record.ranks < 2)
+    return `Nothing stands out: ${subject} ${roughShareText(share)} of the wall time.`;
+  return (
+    `${shortened(costliest.name)} takes ${ofWallTime(profile, [costliest])}, and the counters show no one cause. ` +
+    'Time the job on fewer ranks, or with more work for each: it may have stopped scaling.'
+  );
+}
+
+function timingAdvice(profile: Profile): string[] {
+  if (profile.wall === null) return [withoutFindings(profile)];
+  if (meanWall(profile) < SHORTEST_SECONDS)
+    return [
+      `A rank was counted for ${timeText(meanWall(profile))}, too short to judge. Profile a longer run.`,
+    ];
+  const findings = RULES.flatMap((rule) => rule(profile)).toSorted((a, b) => b.weight - a.weight);
+  return findings.length > 0 ? findings.map(({ text }) => text) : [withoutFindings(profile)];
+}
+
+export function adviceOn(profile: Profile): string[] {
+  const { record } = profile;
+  if (whyUncounted(record)) return [];
+  // The wait at the end of a hung job drowns every other share.
+  const hang = explainHang(record);
+  if (hang) return [hang];
+  const isRunning = record.exit_code === TIMED_OUT && (record.positions ?? []).length > 0;
+  if (!isRunning) return timingAdvice(profile);
+  return [
+    'No rank had been in one MPI call for long when time ran out. Raise --timeout, or look for a loop that never ends.',
+    ...timingAdvice(profile),
+  ];
+}
+
+/** Plain sentences, the most valuable first. None if nothing was counted. */
+export function adviceFor(record: RunRecord): string[] {
+  return adviceOn(profileOf(record));
+}

@@ -1,0 +1,99 @@
+// A run's record, arranged for reading. Columns that do not fit together count as not known.
+import { isStartOrEnd } from '../../records/functions.ts';
+import type { FunctionCalls, RunRecord, Traffic } from '../../records/schema.ts';
+
+export interface RankTime {
+  rank: number;
+  host: string | null;
+  wall: number;
+  inMpi: number;
+}
+
+export interface Profile {
+  record: RunRecord;
+  /** The costliest first, without MPI_Init and MPI_Finalize. */
+  functions: FunctionCalls[];
+  /** The counted ranks, in the order of each function's `per_rank`. Old records have none. */
+  ranks: RankTime[];
+  /** Summed over the ranks. */
+  wall: number | null;
+  traffic: Traffic | null;
+  /** Where in `ranks` the rank is that the others wait for, or -1. */
+  awaitedAt: number;
+}
+
+export function sum<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((soFar, item) => soFar + value(item), 0);
+}
+
+export function costliestFirst<Item extends { seconds: number }>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => b.seconds - a.seconds);
+}
+
+/** From 0 to 1: sampled times can pass the wall time a little. */
+export function shareOf(part: number | null, whole: number | null): number | null {
+  if (part === null || whole === null || !(whole > 0)) return null;
+  return Number.isFinite(part + whole) ? Math.min(1, Math.max(0, part / whole)) : null;
+}
+
+function allOfLength(length: number, columns: readonly number[][]): boolean {
+  return columns.every((column) => column.length === length);
+}
+
+function rankTimes({ per_rank, hosts = [] }: RunRecord): RankTime[] {
+  if (!per_rank) return [];
+  const { rank: ranks, host, wall_seconds, call_seconds } = per_rank;
+  if (!allOfLength(ranks.length, [host, wall_seconds, call_seconds])) return [];
+  return ranks.map((rank, at) => ({
+    rank,
+    host: hosts[host[at] ?? -1]?.name ?? null,
+    wall: wall_seconds[at] ?? 0,
+    inMpi: call_seconds[at] ?? 0,
+  }));
+}
+
+export function profileOf(record: RunRecord): Profile {
+  const { calls, traffic, awaited } = record;
+  const ranks = rankTimes(record);
+  const isWhole =
+    traffic && allOfLength(traffic.from.length, [traffic.to, traffic.messages, traffic.bytes]);
+  return {
+    record,
+    functions: costliestFirst(calls.filter(({ name }) => !isStartOrEnd(name))),
+    ranks,
+    wall: ranks.length > 0 ? sum(ranks, ({ wall }) => wall) : record.mpi_seconds,
+    traffic: isWhole ? traffic : null,
+    awaitedAt: awaited ? ranks.findIndex(({ rank }) => rank === awaited.rank) : -1,
+  };
+}
+
+export function columnsOf(
+  { ranks }: Profile,
+  { per_rank }: FunctionCalls,
+): FunctionCalls['per_rank'] {
+  if (!per_rank || ranks.length === 0) return undefined;
+  const { count, bytes, seconds } = per_rank;
+  return allOfLength(ranks.length, [count, bytes, seconds]) ? per_rank : undefined;
+}
+
+/** The mean over the counted ranks. */
+export function perRank({ ranks, record }: Profile, total: number): number {
+  return total / Math.max(1, ranks.length || record.counted_ranks);
+}
+
+/** Of the wall time. Null for old records, which know only the collectives' part. */
+export function mpiShare({ ranks, wall }: Profile): number | null {
+  if (ranks.length === 0) return null;
+  return shareOf(
+    sum(ranks, ({ inMpi }) => inMpi),
+    wall,
+  );
+}
+
+/** Null if something was counted. */
+export function whyUncounted({ plain, counted_ranks }: RunRecord): string | null {
+  if (plain) return "Nothing was counted: the job ran without hpcrun's library.";
+  if (counted_ranks === 0)
+    return "Nothing was counted: no rank called MPI_Init through hpcrun's library.";
+  return null;
+}
