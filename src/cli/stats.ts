@@ -1,19 +1,30 @@
-import type { Command } from 'commander';
-import { printRecord } from './output.ts';
+import { type Command, Option } from 'commander';
+import { TOPIC_NAMES } from '../report/profile/topic-names.ts';
+import { addFormatFlags } from './format-flags.ts';
+import type { StatsFlags } from './stats-action.ts';
 
 export function addStats(program: Command): void {
-  program
+  const command = program
     .command('stats')
-    .summary('show a stored run')
-    .description('Shows a run that was made in this directory.')
+    .summary("show where a run's time went, and what is worth trying")
+    .description('Shows a run that was made in this directory, or the output of another benchmark.')
     .argument(
       '[run]',
-      "an id or its beginning, a label, or a record's file (default: the latest run)",
+      "an id or its beginning, a label, a record's file or a benchmark's output (default: the latest run)",
     )
-    .option('--json', 'print the record as JSON')
-    .action(async (name: string | undefined, flags: { json?: boolean }) => {
-      // Loaded here, so that a launch does not pay for the schema library.
-      const { findRecord } = await import('../records/read.ts');
-      printRecord(findRecord(name), flags.json);
-    });
+    .addOption(
+      new Option('--all', 'every table in place of the summary').conflicts(['show', 'csv']),
+    )
+    .option(
+      '--show <tables>',
+      `some of ${TOPIC_NAMES.join(', ')}, with commas between`,
+      (more: string, soFar?: string) => (soFar === undefined ? more : `${soFar},${more}`),
+    )
+    .option('--rank <rank>', "one rank's functions, time and traffic")
+    .option('--ranks <count>', "the number of ranks, for a benchmark's output that does not say");
+  addFormatFlags(command).action(async (name: string | undefined, flags: StatsFlags) => {
+    // Loaded here, so that a launch does not pay for the schema library.
+    const { showStats } = await import('./stats-action.ts');
+    showStats(name, flags);
+  });
 }

@@ -1,12 +1,25 @@
-import type { ChalkInstance } from 'chalk';
+import { Chalk, type ChalkInstance } from 'chalk';
 import { geometricMean } from '../analysis/paired.ts';
-import { printable } from '../base/terminal.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
 import { isReduction } from '../measure/bench-shapes.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
 import { explainFallback } from './fallbacks.ts';
+import { visible } from './lines.ts';
+import type { Sheet } from './sheet.ts';
 import { type Column, renderTable } from './table.ts';
+
+const SHEET_FIELDS = [
+  'bytes',
+  'time_us',
+  'host_us',
+  'speedup',
+  'speedup_low',
+  'speedup_high',
+  'busbw_gbps',
+  'algorithm',
+  'fallback',
+] as const;
 
 function hostFor(fallback: string): string {
   return `host (${fallback})`;
@@ -36,22 +49,26 @@ function columns(paint: ChalkInstance): Column<BenchResult>[] {
 }
 
 function meanSpeedup(results: readonly BenchResult[]): string {
-  return `${formatNumber(geometricMean(results.map(({ speedup }) => speedup)))}x`;
+  const mean = geometricMean(results.map(({ speedup }) => speedup));
+  return Number.isFinite(mean) ? `${formatNumber(mean)}x` : 'not known';
 }
 
 /** Cut from one table, so that the columns of all sections line up. */
 function sections(results: readonly BenchResult[], paint: ChalkInstance): string[] {
   const [heading = '', ...lines] = renderTable(columns(paint), results, paint);
-  const names = new Set(results.map(({ name }) => name));
-  return [...names].flatMap((name) => {
-    const own = results.filter((row) => row.name === name);
-    return [
-      `${paint.bold(printable(name))}: geometric mean ${meanSpeedup(own)}`,
-      heading,
-      ...lines.filter((_, at) => results[at]?.name === name),
-      '',
-    ];
-  });
+  const byName = new Map<string, { own: BenchResult[]; ownLines: string[] }>();
+  for (const [at, row] of results.entries()) {
+    const section = byName.get(row.name) ?? { own: [], ownLines: [] };
+    section.own.push(row);
+    section.ownLines.push(lines[at] ?? '');
+    byName.set(row.name, section);
+  }
+  return [...byName].flatMap(([name, { own, ownLines }]) => [
+    `${paint.bold(visible(name))}: geometric mean ${meanSpeedup(own)}`,
+    heading,
+    ...ownLines,
+    '',
+  ]);
 }
 
 /** Records that name no collectives are from when allreduce was the only one. */
@@ -62,21 +79,43 @@ export function benchSubject({ collectives = ['allreduce'], type, op }: BenchRec
   return names === 'barrier' ? names : `${names} (${type})`;
 }
 
-export function renderBench(record: BenchRecord, paint: ChalkInstance): string[] {
-  const { collectives = [], results, failure } = record;
+export function benchNotes(
+  { collectives = [], results, failure }: BenchRecord,
+  stress: (text: string) => string,
+): string[] {
   if (results.length === 0) return ['Nothing was measured.'];
   const fallbacks = new Set(results.flatMap(({ fallback }) => fallback ?? []));
-  const isOfSeveral = collectives.length > 1;
-  const scope = isOfSeveral ? ' over all rows' : '';
+  const scope = collectives.length > 1 ? ' over all rows' : '';
   return [
-    ...(isOfSeveral
-      ? sections(results, paint)
-      : [...renderTable(columns(paint), results, paint), '']),
-    `Geometric mean speed-up${scope}: ${paint.bold(meanSpeedup(results))}.${failure ? '' : ' Every result was checked.'}`,
+    `Geometric mean speed-up${scope}: ${stress(meanSpeedup(results))}.${failure ? '' : ' Every result was checked.'}`,
     ...[...fallbacks].map((name) =>
-      printable(
+      visible(
         `"${hostFor(name)}" rows ran the MPI's own function on both sides: ${explainFallback(name)}.`,
       ),
     ),
   ];
+}
+
+export function renderBench(record: BenchRecord, paint: ChalkInstance): string[] {
+  const { collectives = [], results } = record;
+  const notes = benchNotes(record, paint.bold);
+  if (results.length === 0) return notes;
+  if (collectives.length > 1) return [...sections(results, paint), ...notes];
+  return [...renderTable(columns(paint), results, paint), '', ...notes];
+}
+
+/** As the terminal has it, in one table. */
+export function benchTable({ results }: BenchRecord): Sheet {
+  const shown = columns(new Chalk({ level: 0 }));
+  return {
+    columns: ['collective', ...shown.map(({ title }) => title)],
+    rows: results.map((row) => [row.name, ...shown.map((column) => column.cell(row))]),
+  };
+}
+
+export function benchSheet({ results, ranks }: BenchRecord): Sheet {
+  return {
+    columns: ['name', 'ranks', ...SHEET_FIELDS],
+    rows: results.map((row) => [row.name, ranks, ...SHEET_FIELDS.map((field) => row[field])]),
+  };
 }

@@ -4,6 +4,7 @@ import { printable } from '../base/terminal.ts';
 
 export const SCREEN_COLUMNS = 100;
 const NAME_COLUMNS = 9;
+export const VALUE_COLUMNS: number = SCREEN_COLUMNS - NAME_COLUMNS;
 const CUT = '...';
 
 export type Fact = [name: string, value: string];
@@ -58,7 +59,7 @@ export function renderFact(
   mostLines?: number,
 ): string[] {
   const text = visible(value);
-  const lines = mostLines ? wrap(text, SCREEN_COLUMNS - NAME_COLUMNS, mostLines) : [text];
+  const lines = mostLines ? wrap(text, VALUE_COLUMNS, mostLines) : [text];
   const style = name === 'PARTIAL' ? paint.bold.yellow : paint.dim;
   return lines.map((line, at) => style((at === 0 ? name : '').padEnd(NAME_COLUMNS)) + line);
 }

@@ -1,15 +1,13 @@
 import type { ChalkInstance } from 'chalk';
 import { join, quote } from 'shlex';
-import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
-import type { LaunchRecord, StoredRecord } from '../records/schema.ts';
+import type { BenchRecord, LaunchRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
-import { benchSubject, renderBench } from './bench.ts';
+import { benchNotes, benchSubject, benchTable, renderBench } from './bench.ts';
 import { explainHan } from './han.ts';
-import { renderImport } from './imported.ts';
-import { type Fact, renderFact } from './lines.ts';
-import { renderRun } from './run.ts';
+import { clip, type Fact, renderFact, visible } from './lines.ts';
+import { markdownText, toMarkdown } from './sheet.ts';
 
 export function factsOf(record: LaunchRecord): Fact[] {
   const { machine, mpi, git } = record;
@@ -34,14 +32,32 @@ export function factsOf(record: LaunchRecord): Fact[] {
   return facts.filter((fact): fact is Fact => Boolean(fact[1]));
 }
 
-export function renderRecord(record: StoredRecord, paint: ChalkInstance): string {
-  if (record.kind === 'import') return renderImport(record, paint);
+/** Within `columns`, it is the command that is cut short. */
+export function titleOf(record: LaunchRecord, columns = Infinity): string {
   const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
+  const ranks = ` on ${counted(record.ranks, 'rank')}`;
+  return clip(visible(subject), columns - ranks.length) + ranks;
+}
+
+export function markdownHead(record: LaunchRecord, more: readonly Fact[] = []): string {
+  const items = [...factsOf(record), ...more].map(
+    ([name, value]) => `${name ? `- **${name}**: ` : '  - '}${markdownText(value)}\n`,
+  );
+  return `# ${markdownText(titleOf(record))}\n\n${items.join('')}`;
+}
+
+export function renderBenchRecord(record: BenchRecord, paint: ChalkInstance): string {
   const lines = [
-    paint.bold(printable(`${subject} on ${counted(record.ranks, 'rank')}`)),
+    paint.bold(titleOf(record)),
     ...factsOf(record).flatMap((fact) => renderFact(fact, paint)),
     '',
-    ...(record.kind === 'run' ? renderRun(record, paint) : renderBench(record, paint)),
+    ...renderBench(record, paint),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+export function benchMarkdown(record: BenchRecord): string {
+  const table = record.results.length > 0 ? [toMarkdown(benchTable(record))] : [];
+  const notes = benchNotes(record, String).map((note) => `${markdownText(note)}\n`);
+  return [markdownHead(record), ...table, ...notes].join('\n');
 }

@@ -1,5 +1,5 @@
 import type { ChalkInstance } from 'chalk';
-import { printable } from '../base/terminal.ts';
+import { visible, widthOf } from './lines.ts';
 
 export interface Column<Row> {
   title: string;
@@ -15,14 +15,15 @@ export function renderTable<Row>(
   paint: ChalkInstance,
 ): string[] {
   const rendered = columns.map((column, index) => {
-    const cells = rows.map((row) => printable(column.cell(row)));
+    const cells = rows.map((row) => visible(column.cell(row)));
     const width = cells.reduce(
-      (widest, cell) => Math.max(widest, cell.length),
+      (widest, cell) => Math.max(widest, widthOf(cell)),
       column.title.length,
     );
     const pad = (text: string): string => {
-      if (column.align !== 'left') return text.padStart(width);
-      return index === columns.length - 1 ? text : text.padEnd(width);
+      const padding = ' '.repeat(width - widthOf(text));
+      if (column.align !== 'left') return padding + text;
+      return index === columns.length - 1 ? text : text + padding;
     };
     return [
       paint.bold(pad(column.title)),

@@ -45,3 +45,7 @@ export function rankOnHost({ rank, host }: RankTime): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+export function briefName(name: string): string {
+  return shortened(name.replace(/^MPI_/, ''));
+}

@@ -1,0 +1,107 @@
+import { chooseFrom } from '../base/choices.ts';
+import { Refusal } from '../base/errors.ts';
+import { notice } from '../base/terminal.ts';
+import { shortened } from '../base/units.ts';
+import { MOST_RANKS } from '../launch/job.ts';
+import { findRecord } from '../records/read.ts';
+import type { BenchRecord, ImportRecord, RunRecord, StoredRecord } from '../records/schema.ts';
+import { benchSheet } from '../report/bench.ts';
+import { importSheet, renderImport } from '../report/imported.ts';
+import { TOPIC_NAMES, TOPICS_OF_A_RANK } from '../report/profile/topic-names.ts';
+import { renderRun, runMarkdown, runSheet, type View } from '../report/profile/view.ts';
+import { benchMarkdown, renderBenchRecord } from '../report/record.ts';
+import { markdownText, toCsv, toMarkdown } from '../report/sheet.ts';
+import { type FormatFlags, type Formats, printAs } from './format-flags.ts';
+
+export interface StatsFlags extends FormatFlags {
+  all?: boolean;
+  show?: string;
+  rank?: string;
+  ranks?: string;
+}
+
+type Texts = Omit<Formats, 'json'>;
+
+function wholeNumber(flag: string, text: string | undefined, least: number): number | undefined {
+  if (text === undefined) return undefined;
+  const value = /^\d+$/.test(text) ? Number(text) : -1;
+  if (value < least || value > MOST_RANKS)
+    throw new Refusal(
+      `${flag} takes a whole number from ${least} to ${MOST_RANKS}, not '${shortened(text)}'`,
+    );
+  return value;
+}
+
+function viewOf({ all, show, rank: rankText, csv, json }: StatsFlags): View {
+  const rank = wholeNumber('--rank', rankText, 0);
+  const named = show?.split(',').map((name) => chooseFrom('table', name, TOPIC_NAMES));
+  const topics = named && [...new Set(named)];
+  if (json && (topics || rank !== undefined))
+    throw new Refusal('--json prints the whole record; for a part of it, use --csv');
+  if (csv && topics && topics.length > 1)
+    throw new Refusal('--csv prints one table; give --show one name');
+  const summed = topics?.find((name) => !TOPICS_OF_A_RANK.includes(name));
+  if (summed && rank !== undefined)
+    throw new Refusal(
+      `${summed} are recorded for all ranks together; with --rank, choose from: ${TOPICS_OF_A_RANK.join(', ')}`,
+    );
+  return { topics, all, rank };
+}
+
+function checkFlagsFit(record: StoredRecord, { show, rank, ranks }: StatsFlags): void {
+  if (ranks !== undefined && record.kind !== 'import') {
+    const hint = record.kind === 'run' ? `; to see one rank, use --rank ${ranks}` : '';
+    throw new Refusal(
+      `--ranks gives the number of ranks for another benchmark's output, and this record has its own${hint}`,
+    );
+  }
+  if (record.kind === 'run' || (show === undefined && rank === undefined)) return;
+  const hint =
+    record.kind === 'import' && rank !== undefined
+      ? `; to give their number of ranks, use --ranks ${rank}`
+      : '';
+  throw new Refusal(
+    `${rank === undefined ? '--show' : '--rank'} is for the profile of an \`hpcrun run\`, and these are a benchmark's results${hint}`,
+  );
+}
+
+function runTexts(record: RunRecord, view: View): Texts {
+  return {
+    terminal: (paint) => renderRun(record, view, paint),
+    markdown: () => runMarkdown(record, view),
+    csv() {
+      const { sheet, caveats } = runSheet(record, view);
+      for (const caveat of caveats) notice(caveat);
+      return toCsv(sheet);
+    },
+  };
+}
+
+function benchTexts(record: BenchRecord): Texts {
+  return {
+    terminal: (paint) => renderBenchRecord(record, paint),
+    markdown: () => benchMarkdown(record),
+    csv: () => toCsv(benchSheet(record)),
+  };
+}
+
+function importTexts(record: ImportRecord): Texts {
+  const { path, tool } = record.source;
+  return {
+    terminal: (paint) => renderImport(record, paint),
+    markdown: () => `# ${markdownText(`${path} (${tool})`)}\n\n${toMarkdown(importSheet(record))}`,
+    csv: () => toCsv(importSheet(record)),
+  };
+}
+
+function textsOf(record: StoredRecord, view: View): Texts {
+  if (record.kind === 'run') return runTexts(record, view);
+  return record.kind === 'bench' ? benchTexts(record) : importTexts(record);
+}
+
+export function showStats(name: string | undefined, flags: StatsFlags): void {
+  const view = viewOf(flags);
+  const record = findRecord(name, { ranks: wholeNumber('--ranks', flags.ranks, 1) });
+  checkFlagsFit(record, flags);
+  printAs(flags, { ...textsOf(record, view), json: () => record });
+}

@@ -1,0 +1,46 @@
+// A profile at length, for the terminal and as Markdown.
+import type { ChalkInstance } from 'chalk';
+import { type Fact, renderFact, visible } from '../lines.ts';
+import { factsOf, markdownHead, titleOf } from '../record.ts';
+import { markdownText, toMarkdown } from '../sheet.ts';
+import type { Profile } from './profile.ts';
+import { type Section, tableLines } from './section.ts';
+import { adviceLines } from './summary-parts.ts';
+
+export interface Details {
+  profile: Profile;
+  overview: Fact[];
+  sections: Section[];
+  advice: string[];
+}
+
+export function renderDetails(
+  { profile, overview, sections, advice }: Details,
+  paint: ChalkInstance,
+): string[] {
+  const { record } = profile;
+  return [
+    paint.bold(titleOf(record)),
+    ...[...factsOf(record), ...overview].flatMap((fact) => renderFact(fact, paint)),
+    ...sections.flatMap(({ title, table, notes }) => [
+      '',
+      paint.bold(title),
+      ...(table.rows.length > 0 ? tableLines(table, paint) : []),
+      ...notes.map((note) => paint.dim(visible(note))),
+    ]),
+    ...adviceLines(advice, paint),
+  ];
+}
+
+export function markdownDetails({ profile, overview, sections, advice }: Details): string {
+  const bullets = advice.map((text) => `- ${markdownText(text)}\n`).join('');
+  return [
+    markdownHead(profile.record, overview),
+    ...sections.flatMap(({ title, table: { columns, rows }, notes }) => [
+      `## ${markdownText(title)}\n`,
+      ...(rows.length > 0 ? [toMarkdown({ columns: columns.map((one) => one.title), rows })] : []),
+      ...notes.map((note) => `${markdownText(note)}\n`),
+    ]),
+    ...(bullets ? ['## Worth trying\n', bullets] : []),
+  ].join('\n');
+}

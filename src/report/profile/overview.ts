@@ -1,0 +1,112 @@
+// What there is to say about a profile as a whole.
+import { rankList } from '../../base/rank-list.ts';
+import { shortened } from '../../base/units.ts';
+import { isStartOrEnd } from '../../records/functions.ts';
+import type { MissingRanks, Position, RunRecord } from '../../records/schema.ts';
+import type { Fact } from '../lines.ts';
+import { rankOnHost, shareText, timeText } from './figures.ts';
+import {
+  mpiShare,
+  perRank,
+  type Profile,
+  type RankTime,
+  shareOf,
+  sum,
+  whyUncounted,
+} from './profile.ts';
+
+export function describePosition({ ranks, place, seconds }: Position): string {
+  return `${rankList(ranks)}: ${place}${seconds === null ? '' : `, for ${timeText(seconds)}`}`;
+}
+
+export function describeMissing({ ranks, host, reason }: MissingRanks): string {
+  return `${rankList(ranks)}${host === null ? '' : ` on ${shortened(host)}`}: ${reason}`;
+}
+
+/** Null for a whole profile. */
+export function whyPartial(record: RunRecord): string | null {
+  const { partial, per_rank, mpi_seconds, positions = [], counted_ranks, ranks } = record;
+  const present = per_rank?.rank.length ?? counted_ranks;
+  const isCutShort = positions.length > 0 || (!per_rank && mpi_seconds === null);
+  const reasons = [
+    ...(isCutShort ? ['the job did not finish, so these are the calls up to its end'] : []),
+    ...(present < ranks ? [`only ${present} of ${ranks} ranks were counted`] : []),
+  ];
+  if (whyUncounted(record) || (!partial && reasons.length === 0)) return null;
+  return reasons.join('; ') || 'not every call was counted';
+}
+
+export function partialFacts(record: RunRecord): Fact[] {
+  const why = whyPartial(record);
+  return why ? [['PARTIAL', why]] : [];
+}
+
+function inMpi(profile: Profile): string {
+  const { ranks, wall } = profile;
+  const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} wall time`;
+  if (ranks.length < 2) return overall;
+  const share = (one: RankTime): number => shareOf(one.inMpi, one.wall) ?? 0;
+  const least = ranks.reduce((a, b) => (share(b) < share(a) ? b : a));
+  const greatest = ranks.reduce((a, b) => (share(b) > share(a) ? b : a));
+  const of = (one: RankTime): string =>
+    `${shareText(shareOf(one.inMpi, one.wall))} (rank ${one.rank})`;
+  return `${overall}; least ${of(least)}, greatest ${of(greatest)}`;
+}
+
+/** The table of functions has completed calls only. */
+function unfinished({ record, ranks, functions, wall }: Profile): string {
+  const seconds = sum(ranks, (one) => one.inMpi) - sum(functions, (calls) => calls.seconds);
+  const share = record.positions?.length ? (shareOf(seconds, wall) ?? 0) : 0;
+  return share < 0.001
+    ? ''
+    : `${shareText(share)} of the wall time was in calls that never returned, which the table lacks`;
+}
+
+function awaited({ record, ranks, awaitedAt }: Profile): string {
+  const slow = ranks[awaitedAt];
+  if (!slow || !record.awaited) return '';
+  return `for ${rankOnHost(slow)}: the others spend ${timeText(record.awaited.seconds)} longer in MPI, on average`;
+}
+
+function startAndEnd(profile: Profile): string {
+  const times = profile.record.calls
+    .filter(({ name, count }) => isStartOrEnd(name) && count > 0)
+    .map(({ name, count, seconds }) => `${name} ${timeText(seconds / count)}`);
+  return times.length > 0 ? `${times.join(', ')} a rank, outside the wall time` : '';
+}
+
+export function timeFacts(profile: Profile): Fact[] {
+  const { record, ranks } = profile;
+  if (whyUncounted(record)) return [];
+  if (!record.per_rank)
+    return [
+      ['counted', "ten collectives only, by an older hpcrun; shares are of the ranks' wall time"],
+    ];
+  if (ranks.length === 0)
+    return [['in MPI', "not known: the record's times by rank are missing or damaged"]];
+  const facts: Fact[] = [
+    ['paused', record.paused ? 'by MPI_Pcontrol; calls and time during pauses are left out' : ''],
+    ['in MPI', inMpi(profile)],
+    ['', unfinished(profile)],
+    ['waiting', awaited(profile)],
+    ['besides', startAndEnd(profile)],
+  ];
+  return facts.filter(([, value]) => value);
+}
+
+/** The first has the name. */
+function listFacts(name: string, values: readonly string[]): Fact[] {
+  return values.map((value, at) => [at === 0 ? name : '', value]);
+}
+
+/** With every missing rank, and every position or that of `rank`. */
+export function overviewOf(profile: Profile, rank?: number): Fact[] {
+  const { positions = [], missing = [] } = profile.record;
+  const shown = positions.filter(({ ranks }) => rank === undefined || ranks.includes(rank));
+  return [
+    ...partialFacts(profile.record),
+    ...listFacts('stopped', shown.map(describePosition)),
+    ...listFacts('missing', missing.map(describeMissing)),
+    ...timeFacts(profile),
+  ];
+}

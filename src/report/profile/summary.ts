@@ -1,0 +1,120 @@
+// A profile on one screen.
+import type { ChalkInstance } from 'chalk';
+import { counted, listed } from '../../base/units.ts';
+import { type Fact, renderFact, SCREEN_COLUMNS } from '../lines.ts';
+import { factsOf, titleOf } from '../record.ts';
+import { adviceOn } from './advice.ts';
+import { fallbacksOf } from './fallback-sums.ts';
+import { describeMissing, describePosition, partialFacts, timeFacts } from './overview.ts';
+import { type Profile, sum, whyUncounted } from './profile.ts';
+import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './screen.ts';
+import { adviceLines, glimpse, list } from './summary-parts.ts';
+import { summaryTable, tableHeight } from './summary-table.ts';
+import { algorithmsGlimpse, describeFallback } from './topics/algorithms.ts';
+import { sizesGlimpse } from './topics/sizes.ts';
+import { trafficGlimpse } from './topics/traffic.ts';
+
+const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2 };
+
+/** The MPI shares the machine's line, and the commit the run's. */
+function briefFacts({ record }: Profile): Fact[] {
+  const facts = new Map(factsOf(record));
+  const joined = (...values: (string | undefined)[]): string => values.filter(Boolean).join('; ');
+  const commit = facts.get('commit');
+  facts.set('run', joined(facts.get('run'), commit && `commit ${commit}`));
+  facts.set('MPI', joined(facts.get('MPI'), facts.get('machine')));
+  return [...facts].filter(([name]) => name !== 'commit' && name !== 'machine');
+}
+
+function moreRanks(groups: readonly { ranks: number[] }[]): string {
+  return `and ${counted(
+    sum(groups, ({ ranks }) => ranks.length),
+    'more rank',
+  )}`;
+}
+
+function rankGroupParts(
+  { record }: Profile,
+  paint: ChalkInstance,
+): Record<'positions' | 'missing', Part> {
+  const { positions = [], missing = [] } = record;
+  return {
+    positions: {
+      least: 1,
+      lines: list(
+        { name: 'stopped', items: positions, describe: describePosition, describeRest: moreRanks },
+        paint,
+      ),
+    },
+    missing: {
+      least: 1,
+      lines: list(
+        { name: 'missing', items: missing, describe: describeMissing, describeRest: moreRanks },
+        paint,
+      ),
+    },
+  };
+}
+
+function functionsPart(profile: Profile, paint: ChalkInstance): Part {
+  const { record, functions } = profile;
+  const none = record.per_rank
+    ? 'No call completed between MPI_Init and MPI_Finalize.'
+    : 'No collective that hpcrun serves completed.';
+  const why = whyUncounted(record) ?? (functions.length === 0 ? none : null);
+  if (why) return fixed(['', why]);
+  return {
+    least: 2,
+    lines: (most) => ['', ...summaryTable(profile, most, paint), ''],
+    height: (most) => 2 + tableHeight(profile, most),
+  };
+}
+
+function fallbacksPart(profile: Profile, paint: ChalkInstance): Part {
+  const lines = list(
+    {
+      name: 'fallback',
+      items: fallbacksOf(profile),
+      describe: describeFallback,
+      describeRest: (rest) => `also ${listed(rest.map(({ reason }) => reason))}`,
+      linesEach: 2,
+    },
+    paint,
+  );
+  return { least: 1, lines };
+}
+
+export function renderSummary(profile: Profile, paint: ChalkInstance): string[] {
+  const { record } = profile;
+  const facts = (some: Fact[]): string[] =>
+    some.flatMap((fact) => renderFact(fact, paint, LINES_OF_FACT[fact[0]] ?? 1));
+  const title = paint.bold(titleOf(record, SCREEN_COLUMNS));
+  const head = fixed([title, ...facts([...briefFacts(profile), ...partialFacts(record)])]);
+  const { positions, missing } = rankGroupParts(profile, paint);
+  const times = fixed(facts(timeFacts(profile)));
+  const functions = functionsPart(profile, paint);
+  const algorithms = { least: 1, lines: glimpse('ran', algorithmsGlimpse(profile), paint) };
+  const fallbacks = fallbacksPart(profile, paint);
+  const sizes = { least: 0, lines: glimpse('sizes', sizesGlimpse(profile), paint) };
+  const traffic = { least: 0, lines: glimpse('traffic', trafficGlimpse(profile), paint) };
+  const findings = adviceOn(profile);
+  const advice: Part = { least: 1, lines: (shown) => adviceLines(findings, paint, shown) };
+  const lines = fitToScreen(
+    [head, positions, missing, times, functions, algorithms, fallbacks, sizes, traffic, advice],
+    [
+      [positions, 6, MOST_LINES],
+      [missing, 3, MOST_LINES],
+      [functions, 4, MOST_LINES],
+      [fallbacks, 3, MOST_LINES],
+      [advice, 2, SCREEN_LINES],
+      [algorithms, 2, SCREEN_LINES],
+      [functions, 5, SCREEN_LINES],
+      [sizes, 1, SCREEN_LINES],
+      [traffic, 1, SCREEN_LINES],
+      [advice, 4, SCREEN_LINES],
+      [fallbacks, 6, SCREEN_LINES],
+      [functions, 12, SCREEN_LINES],
+    ],
+  );
+  return lines.filter((line, at) => line !== '' || lines[at + 1] !== '');
+}

@@ -1,0 +1,176 @@
+// Calls, bytes and time of each function.
+import { isStartOrEnd } from '../../../records/functions.ts';
+import type { FunctionCalls } from '../../../records/schema.ts';
+import { bytesText, exactText, type Figure, shareText, timeText } from '../figures.ts';
+import { columnsOf, costliestFirst, type Profile, shareOf, sum } from '../profile.ts';
+import { type Field, sheetOf, tableOf, type Topic } from '../section.ts';
+
+export interface FunctionRow {
+  name: string;
+  count: number;
+  /** Null for a function that hpcrun does not serve. */
+  accelerated: number | null;
+  bytes: number;
+  seconds: number;
+  share: number | null;
+  spread?: FunctionCalls['spread'];
+}
+
+export function rowOf({ wall }: Profile, calls: FunctionCalls): FunctionRow {
+  return {
+    ...calls,
+    accelerated: calls.paths.length > 0 ? calls.accelerated : null,
+    share: isStartOrEnd(calls.name) ? null : shareOf(calls.seconds, wall),
+  };
+}
+
+function jointSpread(profile: Profile, functions: readonly FunctionCalls[]): FunctionRow['spread'] {
+  const columns = functions.flatMap((calls) => columnsOf(profile, calls) ?? []);
+  if (columns.length === 0 || columns.length < functions.length) return undefined;
+  const times = profile.ranks.map(({ rank }) => ({ rank, seconds: 0 }));
+  for (const { seconds } of columns)
+    times.forEach((time, at) => (time.seconds += seconds[at] ?? 0));
+  return {
+    least: times.reduce((a, b) => (b.seconds < a.seconds ? b : a)),
+    mean_seconds: sum(times, ({ seconds }) => seconds) / times.length,
+    greatest: times.reduce((a, b) => (b.seconds > a.seconds ? b : a)),
+  };
+}
+
+export function jointRow(
+  profile: Profile,
+  name: string,
+  functions: readonly FunctionCalls[],
+): FunctionRow {
+  const total = (field: 'count' | 'accelerated' | 'bytes' | 'seconds'): number =>
+    sum(functions, (calls) => calls[field]);
+  return {
+    name,
+    count: total('count'),
+    accelerated: functions.some(({ paths }) => paths.length > 0) ? total('accelerated') : null,
+    bytes: total('bytes'),
+    seconds: total('seconds'),
+    share: shareOf(total('seconds'), profile.wall),
+    spread: jointSpread(profile, functions),
+  };
+}
+
+export function tallyFields(counts: Figure): Field<FunctionRow>[] {
+  return [
+    { title: 'function', key: 'function', value: (row) => row.name },
+    { title: 'calls', key: 'calls', value: (row) => row.count, figure: counts },
+    {
+      title: 'accelerated',
+      key: 'accelerated_calls',
+      value: (row) => row.accelerated,
+      figure: counts,
+    },
+    { title: 'bytes', key: 'bytes', value: (row) => row.bytes, figure: bytesText },
+    { title: 'time', key: 'seconds', value: (row) => row.seconds, figure: timeText },
+    { title: 'share', key: 'share_of_wall', value: (row) => row.share, figure: shareText },
+  ];
+}
+
+function extremeFields(end: 'least' | 'greatest'): Field<FunctionRow>[] {
+  return [
+    {
+      title: end,
+      key: `${end}_seconds`,
+      value: (row) => row.spread?.[end].seconds ?? null,
+      figure: timeText,
+    },
+    {
+      title: 'rank',
+      key: `${end}_rank`,
+      value: (row) => row.spread?.[end].rank ?? null,
+      figure: exactText,
+    },
+  ];
+}
+
+const SPREAD_FIELDS: Field<FunctionRow>[] = [
+  ...extremeFields('least'),
+  {
+    title: 'mean',
+    key: 'mean_seconds',
+    value: (row) => row.spread?.mean_seconds ?? null,
+    figure: timeText,
+  },
+  ...extremeFields('greatest'),
+];
+
+/** None where there is nothing to compare. */
+export function spreadFields({ ranks }: Profile): Field<FunctionRow>[] {
+  return ranks.length > 1 ? SPREAD_FIELDS : [];
+}
+
+/** Without the functions that the rank never called. */
+function rowsOfRank(profile: Profile, rank: number): FunctionRow[] {
+  const at = profile.ranks.findIndex((one) => one.rank === rank);
+  const rows = profile.record.calls.flatMap((calls) => {
+    const columns = columnsOf(profile, calls);
+    const [count, bytes = 0, seconds = 0] = [
+      columns?.count[at],
+      columns?.bytes[at],
+      columns?.seconds[at],
+    ];
+    if (!count) return [];
+    const share = isStartOrEnd(calls.name)
+      ? null
+      : shareOf(seconds, profile.ranks[at]?.wall ?? null);
+    return {
+      name: calls.name,
+      count,
+      accelerated: null,
+      bytes,
+      seconds,
+      share,
+      spread: calls.spread,
+    };
+  });
+  return costliestFirst(rows);
+}
+
+function fieldsOfRank(): Field<FunctionRow>[] {
+  return [
+    ...tallyFields(exactText).filter(({ title }) => title !== 'accelerated'),
+    ...SPREAD_FIELDS,
+  ];
+}
+
+function allRows(profile: Profile): FunctionRow[] {
+  return costliestFirst(profile.record.calls).map((calls) => rowOf(profile, calls));
+}
+
+function startAndEndLast(rows: readonly FunctionRow[], total: FunctionRow[] = []): FunctionRow[] {
+  const isOutside = ({ name }: FunctionRow): boolean => isStartOrEnd(name);
+  return [...rows.filter((row) => !isOutside(row)), ...total, ...rows.filter(isOutside)];
+}
+
+const SPREAD_NOTE = "Least, mean and greatest are of one rank's time, over all counted ranks.";
+const SHARE_NOTE = 'The share is of the wall time, which runs from MPI_Init to MPI_Finalize.';
+
+export const functionsTopic: Topic = {
+  isIn: () => true,
+  section(profile, rank) {
+    if (rank !== undefined) {
+      const table = tableOf(fieldsOfRank(), startAndEndLast(rowsOfRank(profile, rank)));
+      return { title: `Functions of rank ${rank}`, table, notes: [SHARE_NOTE, SPREAD_NOTE] };
+    }
+    const spread = spreadFields(profile);
+    const total =
+      profile.functions.length > 1 ? [jointRow(profile, 'total', profile.functions)] : [];
+    return {
+      title: 'Functions, summed over ranks',
+      table: tableOf(
+        [...tallyFields(exactText), ...spread],
+        startAndEndLast(allRows(profile), total),
+      ),
+      notes: spread.length > 0 ? [SHARE_NOTE, SPREAD_NOTE] : [SHARE_NOTE],
+    };
+  },
+  sheet: (profile, rank) =>
+    rank === undefined
+      ? sheetOf([...tallyFields(exactText), ...SPREAD_FIELDS], startAndEndLast(allRows(profile)))
+      : sheetOf(fieldsOfRank(), startAndEndLast(rowsOfRank(profile, rank))),
+};
