@@ -1,17 +1,18 @@
 import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
-import { shortened } from '../base/units.ts';
-import { MOST_RANKS } from '../launch/job.ts';
+import { counted, shortened } from '../base/units.ts';
+
 import { findRecord } from '../records/read.ts';
 import type { BenchRecord, ImportRecord, RunRecord, StoredRecord } from '../records/schema.ts';
 import { benchSheet } from '../report/bench.ts';
-import { importSheet, renderImport } from '../report/imported.ts';
+import { describeTool, importSheet, renderImport } from '../report/imported.ts';
 import { TOPIC_NAMES, TOPICS_OF_A_RANK } from '../report/profile/topic-names.ts';
 import { renderRun, runMarkdown, runSheet, type View } from '../report/profile/view.ts';
 import { benchMarkdown, renderBenchRecord } from '../report/record.ts';
 import { markdownText, toCsv, toMarkdown } from '../report/sheet.ts';
 import { type FormatFlags, type Formats, printAs } from './format-flags.ts';
+import { parseRanks } from './job-flags.ts';
 
 export interface StatsFlags extends FormatFlags {
   all?: boolean;
@@ -22,18 +23,14 @@ export interface StatsFlags extends FormatFlags {
 
 type Texts = Omit<Formats, 'json'>;
 
-function wholeNumber(flag: string, text: string | undefined, least: number): number | undefined {
+function parseRank(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  const value = /^\d+$/.test(text) ? Number(text) : -1;
-  if (value < least || value > MOST_RANKS)
-    throw new Refusal(
-      `${flag} takes a whole number from ${least} to ${MOST_RANKS}, not '${shortened(text)}'`,
-    );
-  return value;
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new Refusal(`--rank takes the number of one rank, from 0, not '${shortened(text)}'`);
 }
 
 function viewOf({ all, show, rank: rankText, csv, json }: StatsFlags): View {
-  const rank = wholeNumber('--rank', rankText, 0);
+  const rank = parseRank(rankText);
   const named = show?.split(',').map((name) => chooseFrom('table', name, TOPIC_NAMES));
   const topics = named && [...new Set(named)];
   if (json && (topics || rank !== undefined))
@@ -86,11 +83,19 @@ function benchTexts(record: BenchRecord): Texts {
 }
 
 function importTexts(record: ImportRecord): Texts {
-  const { path, tool } = record.source;
+  const { source, skipped = [] } = record;
+  const title = markdownText(`${source.path} (${describeTool(record)})`);
+  const caveat =
+    skipped.length > 0
+      ? `Left out for wrong results or for want of a time: ${counted(skipped.length, 'row')}.`
+      : '';
   return {
     terminal: (paint) => renderImport(record, paint),
-    markdown: () => `# ${markdownText(`${path} (${tool})`)}\n\n${toMarkdown(importSheet(record))}`,
-    csv: () => toCsv(importSheet(record)),
+    markdown: () => `# ${title}\n\n${toMarkdown(importSheet(record))}${caveat && `\n${caveat}\n`}`,
+    csv() {
+      if (caveat) notice(caveat);
+      return toCsv(importSheet(record));
+    },
   };
 }
 
@@ -101,7 +106,9 @@ function textsOf(record: StoredRecord, view: View): Texts {
 
 export function showStats(name: string | undefined, flags: StatsFlags): void {
   const view = viewOf(flags);
-  const record = findRecord(name, { ranks: wholeNumber('--ranks', flags.ranks, 1) });
+  if (flags.ranks === '0')
+    throw new Refusal('--ranks is a number of ranks; to see rank 0, use --rank 0');
+  const record = findRecord(name, { ranks: parseRanks('--ranks', flags.ranks) });
   checkFlagsFit(record, flags);
   printAs(flags, { ...textsOf(record, view), json: () => record });
 }

@@ -5,15 +5,7 @@ import { isStartOrEnd } from '../../records/functions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../records/schema.ts';
 import type { Fact } from '../lines.ts';
 import { rankOnHost, shareText, timeText } from './figures.ts';
-import {
-  mpiShare,
-  perRank,
-  type Profile,
-  type RankTime,
-  shareOf,
-  sum,
-  whyUncounted,
-} from './profile.ts';
+import { mpiShare, perRank, type Profile, shareOf, sum, whyUncounted } from './profile.ts';
 
 export function describePosition({ ranks, place, seconds }: Position): string {
   return `${rankList(ranks)}: ${place}${seconds === null ? '' : `, for ${timeText(seconds)}`}`;
@@ -44,13 +36,16 @@ export function partialFacts(record: RunRecord): Fact[] {
 function inMpi(profile: Profile): string {
   const { ranks, wall } = profile;
   const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} wall time`;
-  if (ranks.length < 2) return overall;
-  const share = (one: RankTime): number => shareOf(one.inMpi, one.wall) ?? 0;
-  const least = ranks.reduce((a, b) => (share(b) < share(a) ? b : a));
-  const greatest = ranks.reduce((a, b) => (share(b) > share(a) ? b : a));
-  const of = (one: RankTime): string =>
-    `${shareText(shareOf(one.inMpi, one.wall))} (rank ${one.rank})`;
-  return `${overall}; least ${of(least)}, greatest ${of(greatest)}`;
+
+  const timed = ranks.flatMap(({ rank, inMpi: part, wall: whole }) => {
+    const share = shareOf(part, whole);
+    return share === null ? [] : { rank, share };
+  });
+  if (timed.length < 2) return overall;
+  const least = timed.reduce((a, b) => (b.share < a.share ? b : a));
+  const greatest = timed.reduce((a, b) => (b.share > a.share ? b : a));
+
+  return `${overall}; least ${shareText(least.share)} (rank ${least.rank}), greatest ${shareText(greatest.share)} (rank ${greatest.rank})`;
 }
 
 /** The table of functions has completed calls only. */
@@ -65,7 +60,7 @@ function unfinished({ record, ranks, functions, wall }: Profile): string {
 function awaited({ record, ranks, awaitedAt }: Profile): string {
   const slow = ranks[awaitedAt];
   if (!slow || !record.awaited) return '';
-  return `for ${rankOnHost(slow)}: the others spend ${timeText(record.awaited.seconds)} longer in MPI, on average`;
+  return `for ${rankOnHost(slow)}: the others wait ${timeText(record.awaited.seconds)} on average`;
 }
 
 function startAndEnd(profile: Profile): string {

@@ -65,8 +65,10 @@ export function tableLines({ columns, rows }: Table, paint: ChalkInstance): stri
   );
 }
 
+function bar(share: number): string {
+  return '█'.repeat(Math.round(share * BAR_COLUMNS)) || (share > 0 ? '▏' : '');
+}
+
 export function barField<Row>(share: (row: Row) => number | null): Field<Row> {
-  const bar = (part: number): string =>
-    '█'.repeat(Math.round(part * BAR_COLUMNS)) || (part > 0 ? '▏' : '');
   return { title: '', value: (row) => bar(share(row) ?? 0) };
 }

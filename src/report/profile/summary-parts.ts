@@ -53,6 +53,11 @@ export function list<Item>(
   };
 }
 
+function bullet(text: string): string[] {
+  const lines = wrap(visible(text), SCREEN_COLUMNS - 2, LINES_OF_ADVICE);
+  return lines.map((line, at) => `${at === 0 ? '-' : ' '} ${line}`);
+}
+
 export function adviceLines(
   advice: readonly string[],
   paint: ChalkInstance,
@@ -60,9 +65,5 @@ export function adviceLines(
 ): string[] {
   if (advice.length === 0) return [];
   const more = advice.length > shown ? ` (--all has ${advice.length - shown} more)` : '';
-  const bullet = (text: string): string[] =>
-    wrap(visible(text), SCREEN_COLUMNS - 2, LINES_OF_ADVICE).map(
-      (line, at) => `${at === 0 ? '-' : ' '} ${line}`,
-    );
   return ['', paint.bold('Worth trying') + more, ...advice.slice(0, shown).flatMap(bullet)];
 }

@@ -19,10 +19,10 @@ const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2 };
 /** The MPI shares the machine's line, and the commit the run's. */
 function briefFacts({ record }: Profile): Fact[] {
   const facts = new Map(factsOf(record));
-  const joined = (...values: (string | undefined)[]): string => values.filter(Boolean).join('; ');
+
   const commit = facts.get('commit');
-  facts.set('run', joined(facts.get('run'), commit && `commit ${commit}`));
-  facts.set('MPI', joined(facts.get('MPI'), facts.get('machine')));
+  if (commit) facts.set('run', `${facts.get('run') ?? ''}; commit ${commit}`);
+  facts.set('MPI', `${facts.get('MPI') ?? ''}; ${facts.get('machine') ?? ''}`);
   return [...facts].filter(([name]) => name !== 'commit' && name !== 'machine');
 }
 
@@ -108,9 +108,10 @@ export function renderSummary(profile: Profile, paint: ChalkInstance): string[] 
       [fallbacks, 3, MOST_LINES],
       [advice, 2, SCREEN_LINES],
       [algorithms, 2, SCREEN_LINES],
-      [functions, 5, SCREEN_LINES],
+
       [sizes, 1, SCREEN_LINES],
       [traffic, 1, SCREEN_LINES],
+      [functions, 6, SCREEN_LINES],
       [advice, 4, SCREEN_LINES],
       [fallbacks, 6, SCREEN_LINES],
       [functions, 12, SCREEN_LINES],

@@ -54,16 +54,15 @@ function checkRank(profile: Profile, rank: number | undefined): void {
   throw new Refusal(whyUncounted(record) ?? whyLacking(profile, `counters of rank ${rank}`));
 }
 
+function lacking(title: string, why: string): Section {
+  return { title, table: { columns: [], rows: [] }, notes: [why] };
+}
+
 function sectionsOf(
   profile: Profile,
   names: readonly TopicName[],
   rank: number | undefined,
 ): Section[] {
-  const lacking = (title: string, why: string): Section => ({
-    title,
-    table: { columns: [], rows: [] },
-    notes: [why],
-  });
   const uncounted = whyUncounted(profile.record);
   if (uncounted) return [lacking('Functions', uncounted)];
   return names.map((name) => {

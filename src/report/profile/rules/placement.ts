@@ -7,6 +7,7 @@ import { costOf, type Finding, LARGE_SHARE, matching, POINT_TO_POINT } from './f
 
 /** Of all bytes. */
 const LEAST_GAIN = 0.25;
+const MOST_UNLISTED = 0.05;
 
 function crossing(traffic: Traffic, hostOf: (rank: number) => unknown): number {
   return shareOf(bytesBetweenHosts(traffic, hostOf), totalBytes(traffic)) ?? 0;
@@ -20,6 +21,7 @@ export function placement(profile: Profile): Finding[] {
   const isEven = hosts.length > 1 && hosts.every((host) => host.ranks === each);
   const cost = costOf(profile, matching(profile, POINT_TO_POINT));
   if (!traffic || !isEven || ranks.length !== record.ranks || cost < LARGE_SHARE) return [];
+  if ((shareOf(traffic.unlisted.bytes, totalBytes(traffic)) ?? 1) > MOST_UNLISTED) return [];
   const now = crossing(traffic, (rank) => ranks[rank]?.host);
   const block = crossing(traffic, (rank) => Math.floor(rank / each));
   const cyclic = crossing(traffic, (rank) => rank % hosts.length);

@@ -14,6 +14,7 @@ import {
 const LARGEST_MATRIX = 8;
 const MOST_PAIRS = 20;
 const GLIMPSED_PAIRS = 3;
+const MATRIX_KEY = "A dot is no message; a question mark, that the sender's counters are missing.";
 const NO_TRAFFIC: Traffic = {
   from: [],
   to: [],
@@ -80,7 +81,7 @@ function volumeOf(profile: Profile, traffic: Traffic): string {
   const volume = `${bytesText(total)} in all`;
   if ((profile.record.hosts?.length ?? 0) < 2 || total === 0) return volume;
   const share = shareOf(bytesBetweenHosts(traffic, hostFinder(profile)), total);
-  return `${volume}, ${roughShareText(share)} between hosts`;
+  return `${volume}, ${traffic.unlisted.bytes > 0 ? 'at least ' : ''}${roughShareText(share)} between hosts`;
 }
 
 export function unlistedNote({ traffic }: Profile): string[] {
@@ -109,7 +110,7 @@ function section(profile: Profile, rank?: number): Section {
     ...unlistedNote(profile),
   ];
   if (rank === undefined && pairs > 0 && profile.record.ranks <= LARGEST_MATRIX)
-    return { title, table: matrixOf(profile, traffic), notes };
+    return { title, table: matrixOf(profile, traffic), notes: [...notes, MATRIX_KEY] };
   return {
     title: pairs > MOST_PAIRS ? `${title}: the ${MOST_PAIRS} heaviest pairs` : title,
     table: tableOf(pairFields(profile, traffic), heaviestPairs(traffic, MOST_PAIRS)),
