@@ -110,6 +110,16 @@ test('ranks beyond the cores are named only for the host whose cores are known',
   expect(said(alike([]))).toMatch(/^Nothing stands out/);
 });
 
+test('a very short run is not judged', () => {
+  const { per_rank, ...record } = alike([calls('Barrier', 500, 0.009)]);
+  const short = {
+    ...record,
+    per_rank: { ...per_rank, wall_seconds: per_rank.rank.map(() => 0.01) },
+  };
+  expect(said(short)).toMatch(/10.0 ms, too short to judge. Profile a longer run.$/);
+  expect(said({ ...short, exit_code: 139 })).toMatch(/Mend the failure first.$/);
+});
+
 test('a run without counters gets no advice', () => {
   expect(adviceFor(alike([], { plain: true }))).toEqual([]);
 });
@@ -134,6 +144,7 @@ describe('a job that was cut short', () => {
   test.each([
     [[position([3], 'outside MPI')], /^3 of 4 ranks had waited.*Start with rank 3 \(outside MPI\)/],
     [[position([3], 'MPI_Send to 0', 0.001)], /Start with rank 3/],
+    [[position([4], 'outside MPI'), position([3], 'killed by SIGSEGV')], /Start with rank 3/],
     [[], /positions are not known/],
   ])('is no deadlock unless all ranks are known to wait: %j', (last, advice) => {
     const text = hung(position([0, 1, 2], 'MPI_Barrier, call 9'), ...last);

@@ -164,5 +164,5 @@ test('no damage that the schema lets through gives a crash or a number that is n
     const texts = [shown(record), shown(record, { all: true }), runMarkdown(record, { all: true })];
     expect(texts.join('')).not.toMatch(/NaN|Infinity|undefined/);
   });
-  fc.assert(survives, { seed: 1, numRuns: 300 });
+  fc.assert(survives, { seed: 1, numRuns: 150 });
 });

@@ -56,10 +56,11 @@ function withoutFindings(profile: Profile): string {
 
 function timingAdvice(profile: Profile): string[] {
   if (profile.wall === null) return [withoutFindings(profile)];
-  if (meanWall(profile) < SHORTEST_SECONDS)
-    return [
-      `A rank was counted for ${timeText(meanWall(profile))}, too short to judge. Profile a longer run.`,
-    ];
+  if (meanWall(profile) < SHORTEST_SECONDS) {
+    const next =
+      profile.record.exit_code === 0 ? 'Profile a longer run.' : 'Mend the failure first.';
+    return [`A rank was counted for ${timeText(meanWall(profile))}, too short to judge. ${next}`];
+  }
   const findings = RULES.flatMap((rule) => rule(profile)).toSorted((a, b) => b.weight - a.weight);
   return findings.length > 0 ? findings.map(({ text }) => text) : [withoutFindings(profile)];
 }
@@ -73,7 +74,7 @@ export function adviceOn(profile: Profile): string[] {
   const isRunning = record.exit_code === TIMED_OUT && (record.positions ?? []).length > 0;
   if (!isRunning) return timingAdvice(profile);
   return [
-    'No rank had been in one MPI call for long when time ran out. Raise --timeout, or look for a loop that never ends.',
+    'No rank was seen to wait long in MPI when time ran out. Raise --timeout, or look for a loop that never ends.',
     ...timingAdvice(profile),
   ];
 }

@@ -24,7 +24,7 @@ export function whyPartial(record: RunRecord): string | null {
     ...(isCutShort ? ['the job did not finish, so these are the calls up to its end'] : []),
     ...(present < ranks ? [`only ${present} of ${ranks} ranks were counted`] : []),
   ];
-  if (whyUncounted(record) || (!partial && reasons.length === 0)) return null;
+  if (record.plain || counted_ranks === 0 || (!partial && reasons.length === 0)) return null;
   return reasons.join('; ') || 'not every call was counted';
 }
 
@@ -77,8 +77,7 @@ export function timeFacts(profile: Profile): Fact[] {
     return [
       ['counted', "ten collectives only, by an older hpcrun; shares are of the ranks' wall time"],
     ];
-  if (ranks.length === 0)
-    return [['in MPI', "not known: the record's times by rank are missing or damaged"]];
+  if (ranks.length === 0) return [['in MPI', "not known: the record's times by rank are damaged"]];
   const facts: Fact[] = [
     ['paused', record.paused ? 'by MPI_Pcontrol; calls and time during pauses are left out' : ''],
     ['in MPI', inMpi(profile)],

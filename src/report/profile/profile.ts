@@ -91,9 +91,9 @@ export function mpiShare({ ranks, wall }: Profile): number | null {
 }
 
 /** Null if something was counted. */
-export function whyUncounted({ plain, counted_ranks }: RunRecord): string | null {
+export function whyUncounted({ plain, counted_ranks, per_rank }: RunRecord): string | null {
   if (plain) return "Nothing was counted: the job ran without hpcrun's library.";
   if (counted_ranks === 0)
     return "Nothing was counted: no rank called MPI_Init through hpcrun's library.";
-  return null;
+  return per_rank?.rank.length === 0 ? "Nothing was counted: no rank's counters arrived." : null;
 }

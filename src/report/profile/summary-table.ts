@@ -2,9 +2,10 @@
 import type { ChalkInstance } from 'chalk';
 import { clip, SCREEN_COLUMNS, visible, widthOf } from '../lines.ts';
 import { countText } from './figures.ts';
+import { jointRow, rowOf } from './function-rows.ts';
 import type { Profile } from './profile.ts';
 import { type Table, tableLines, tableOf } from './section.ts';
-import { jointRow, rowOf, spreadFields, tallyFields } from './topics/functions.ts';
+import { spreadFields, tallyFields } from './topics/functions.ts';
 
 const GAP = 2;
 const SHORTEST_NAME = 12;

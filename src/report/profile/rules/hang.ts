@@ -10,6 +10,7 @@ export const TIMED_OUT = 124;
 /** A wait is long from a tenth of the run, within these bounds. */
 const LONG_WAIT = { share: 0.1, leastSeconds: 0.5, mostSeconds: 60 };
 
+const ENDED = /^(killed|exited|called MPI_Abort)/;
 const BLOCKING_SEND = /^MPI_(Send|Ssend|Rsend)$/;
 const BLOCKING_RECEIVE = /^MPI_(Recv|Probe|Mprobe)$/;
 const COLLECTIVE =
@@ -60,8 +61,10 @@ export function explainHang({
     return `Every rank had waited in MPI for ${waited} or more, which looks like a deadlock. ${deadlockRemedy(waiting)}`;
   const stuck = new Set(waiting);
   const others = positions.filter((one) => !stuck.has(one));
-  const outside = others.filter((one) => one.function === null);
-  const suspect = fewestRanks(outside.length > 0 ? outside : others);
+  const suspect =
+    fewestRanks(others.filter(({ place }) => ENDED.test(place))) ??
+    fewestRanks(others.filter((one) => one.function === null)) ??
+    fewestRanks(others);
   const evidence = `${waitingRanks} of ${ranks} ranks had waited in MPI for ${waited} or more`;
   if (!suspect)
     return `${evidence}. Find out what became of the others, whose positions are not known.`;

@@ -1,59 +1,9 @@
 // Calls, bytes and time of each function.
 import { isStartOrEnd } from '../../../records/functions.ts';
-import type { FunctionCalls } from '../../../records/schema.ts';
 import { bytesText, exactText, type Figure, shareText, timeText } from '../figures.ts';
-import { columnsOf, costliestFirst, type Profile, shareOf, sum } from '../profile.ts';
+import { type FunctionRow, jointRow, rowOf, rowsOfRank } from '../function-rows.ts';
+import { costliestFirst, type Profile } from '../profile.ts';
 import { type Field, sheetOf, tableOf, type Topic } from '../section.ts';
-
-export interface FunctionRow {
-  name: string;
-  count: number;
-  /** Null for a function that hpcrun does not serve. */
-  accelerated: number | null;
-  bytes: number;
-  seconds: number;
-  share: number | null;
-  spread?: FunctionCalls['spread'];
-}
-
-export function rowOf({ wall }: Profile, calls: FunctionCalls): FunctionRow {
-  return {
-    ...calls,
-    accelerated: calls.paths.length > 0 ? calls.accelerated : null,
-    share: isStartOrEnd(calls.name) ? null : shareOf(calls.seconds, wall),
-  };
-}
-
-function jointSpread(profile: Profile, functions: readonly FunctionCalls[]): FunctionRow['spread'] {
-  const columns = functions.flatMap((calls) => columnsOf(profile, calls) ?? []);
-  if (columns.length === 0 || columns.length < functions.length) return undefined;
-  const times = profile.ranks.map(({ rank }) => ({ rank, seconds: 0 }));
-  for (const { seconds } of columns)
-    times.forEach((time, at) => (time.seconds += seconds[at] ?? 0));
-  return {
-    least: times.reduce((a, b) => (b.seconds < a.seconds ? b : a)),
-    mean_seconds: sum(times, ({ seconds }) => seconds) / times.length,
-    greatest: times.reduce((a, b) => (b.seconds > a.seconds ? b : a)),
-  };
-}
-
-export function jointRow(
-  profile: Profile,
-  name: string,
-  functions: readonly FunctionCalls[],
-): FunctionRow {
-  const total = (field: 'count' | 'accelerated' | 'bytes' | 'seconds'): number =>
-    sum(functions, (calls) => calls[field]);
-  return {
-    name,
-    count: total('count'),
-    accelerated: functions.some(({ paths }) => paths.length > 0) ? total('accelerated') : null,
-    bytes: total('bytes'),
-    seconds: total('seconds'),
-    share: shareOf(total('seconds'), profile.wall),
-    spread: jointSpread(profile, functions),
-  };
-}
 
 export function tallyFields(counts: Figure): Field<FunctionRow>[] {
   return [
@@ -102,33 +52,6 @@ const SPREAD_FIELDS: Field<FunctionRow>[] = [
 /** None where there is nothing to compare. */
 export function spreadFields({ ranks }: Profile): Field<FunctionRow>[] {
   return ranks.length > 1 ? SPREAD_FIELDS : [];
-}
-
-/** Without the functions that the rank never called. */
-function rowsOfRank(profile: Profile, rank: number): FunctionRow[] {
-  const at = profile.ranks.findIndex((one) => one.rank === rank);
-  const rows = profile.record.calls.flatMap((calls) => {
-    const columns = columnsOf(profile, calls);
-    const [count, bytes = 0, seconds = 0] = [
-      columns?.count[at],
-      columns?.bytes[at],
-      columns?.seconds[at],
-    ];
-    if (!count) return [];
-    const share = isStartOrEnd(calls.name)
-      ? null
-      : shareOf(seconds, profile.ranks[at]?.wall ?? null);
-    return {
-      name: calls.name,
-      count,
-      accelerated: null,
-      bytes,
-      seconds,
-      share,
-      spread: calls.spread,
-    };
-  });
-  return costliestFirst(rows);
 }
 
 function fieldsOfRank(): Field<FunctionRow>[] {

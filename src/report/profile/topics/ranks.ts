@@ -34,8 +34,12 @@ const byRank = (a: Row, b: Row): number => a.rank - b.rank;
 
 function rowsOf({ ranks, record }: Profile, only: number | undefined): Row[] {
   if (only !== undefined) return ranks.filter(({ rank }) => rank === only);
+  // A rank that lost only some of its counters is in both lists.
+  const counted = new Set(ranks.map(({ rank }) => rank));
   const missing = (record.missing ?? []).flatMap(({ ranks: lost, host }) =>
-    lost.map((rank) => ({ rank, host, wall: null, inMpi: null })),
+    lost
+      .filter((rank) => !counted.has(rank))
+      .map((rank) => ({ rank, host, wall: null, inMpi: null })),
   );
   return [...ranks, ...missing].toSorted(byRank);
 }
