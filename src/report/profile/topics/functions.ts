@@ -66,8 +66,8 @@ function allRows(profile: Profile): FunctionRow[] {
 }
 
 function startAndEndLast(rows: readonly FunctionRow[], total: FunctionRow[] = []): FunctionRow[] {
-  const isOutside = ({ name }: FunctionRow): boolean => isStartOrEnd(name);
-  return [...rows.filter((row) => !isOutside(row)), ...total, ...rows.filter(isOutside)];
+  const outside = rows.filter(({ name }) => isStartOrEnd(name));
+  return [...rows.filter(({ name }) => !isStartOrEnd(name)), ...total, ...outside];
 }
 
 const SPREAD_NOTE = "Least, mean and greatest are of one rank's time, over all counted ranks.";
