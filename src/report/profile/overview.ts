@@ -66,6 +66,7 @@ function awaited({ record, ranks, awaitedAt }: Profile): string {
 function startAndEnd(profile: Profile): string {
   const times = profile.record.calls
     .filter(({ name, count }) => isStartOrEnd(name) && count > 0)
+    .toSorted((a, b) => Number(a.name === 'MPI_Finalize') - Number(b.name === 'MPI_Finalize'))
     .map(({ name, count, seconds }) => `${name} ${timeText(seconds / count)}`);
   return times.length > 0 ? `${times.join(', ')} a rank, outside the wall time` : '';
 }

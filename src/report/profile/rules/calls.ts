@@ -23,6 +23,8 @@ const POLLS_PER_MESSAGE = 20;
 const MANY_COMMUNICATORS = 50;
 
 const POLL = /^MPI_(Test(all|any|some)?|Im?probe|Win_test|Request_get_status|Parrived)$/;
+const QUERY =
+  /^MPI_(Wtime|Wtick|Comm_(rank|size)|Type_(size|get_extent)|Cart_(rank|coords|shift))$/;
 const NEW_COMMUNICATOR =
   /^MPI_(Comm_(i?dup(_with_info)?|split(_type)?|create(_group|_from_group)?)|Cart_(create|sub)|Graph_create|Dist_graph_create(_adjacent)?|Intercomm_(create|merge))$/;
 
@@ -82,6 +84,16 @@ export function polling(profile: Profile): Finding[] {
   const text =
     `A rank polls ${callsEach(profile, polls)} times with ${namesOf(polls)}, for ${ofWallTime(profile, polls)}. ` +
     'Do more work between polls, or block where there is none to do.';
+  return [{ weight, text }];
+}
+
+export function queries(profile: Profile): Finding[] {
+  const asked = matching(profile, QUERY);
+  const weight = costOf(profile, asked);
+  if (weight < NOTABLE_SHARE || !isBusy(profile, asked)) return [];
+  const text =
+    `A rank makes ${callsEach(profile, asked)} local queries such as ${namesOf(asked.slice(0, 1))}, for ` +
+    `${ofWallTime(profile, asked)}. Move them out of the inner loop.`;
   return [{ weight, text }];
 }
 
