@@ -6,7 +6,7 @@ import { factsOf, titleOf } from '../record.ts';
 import { adviceOn } from './advice.ts';
 import { fallbacksOf } from './fallback-sums.ts';
 import { describeMissing, describePosition, partialFacts, timeFacts } from './overview.ts';
-import { type Profile, sum, whyUncounted } from './profile.ts';
+import { type Profile, shareOf, sum, whyUncounted } from './profile.ts';
 import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './screen.ts';
 import { adviceLines, glimpse, list } from './summary-parts.ts';
 import { summaryTable, tableHeight } from './summary-table.ts';
@@ -14,6 +14,8 @@ import { algorithmsGlimpse, describeFallback } from './topics/algorithms.ts';
 import { sizesGlimpse } from './topics/sizes.ts';
 import { trafficGlimpse } from './topics/traffic.ts';
 
+/** A cheaper fallback is only named, unless there is room to explain it. */
+const COSTLY_SHARE = 0.01;
 const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2 };
 
 /** The MPI shares the machine's line, and the commit the run's. */
@@ -84,6 +86,12 @@ function fallbacksPart(profile: Profile, paint: ChalkInstance): Part {
   return { least: 1, lines };
 }
 
+function countCostlyFallbacks(profile: Profile): number {
+  return fallbacksOf(profile).filter(
+    ({ seconds }) => (shareOf(seconds, profile.wall) ?? 0) >= COSTLY_SHARE,
+  ).length;
+}
+
 export function renderSummary(profile: Profile, paint: ChalkInstance): string[] {
   const { record } = profile;
   const facts = (some: Fact[]): string[] =>
@@ -105,13 +113,14 @@ export function renderSummary(profile: Profile, paint: ChalkInstance): string[] 
       [positions, 6, MOST_LINES],
       [missing, 3, MOST_LINES],
       [functions, 4, MOST_LINES],
-      [fallbacks, 3, MOST_LINES],
+      [fallbacks, Math.min(3, countCostlyFallbacks(profile)), MOST_LINES],
       [advice, 2, SCREEN_LINES],
-      [algorithms, 2, SCREEN_LINES],
+      [functions, 5, SCREEN_LINES],
 
       [sizes, 1, SCREEN_LINES],
       [traffic, 1, SCREEN_LINES],
-      [functions, 6, SCREEN_LINES],
+      [functions, 7, SCREEN_LINES],
+      [algorithms, 2, SCREEN_LINES],
       [advice, 4, SCREEN_LINES],
       [fallbacks, 6, SCREEN_LINES],
       [functions, 12, SCREEN_LINES],
