@@ -51,6 +51,20 @@ test('shares, spread and the folded row are those of the counters', () => {
   expect(text).toMatch(/^ran +Allreduce: tiny 75%\nfallback 25% of Allreduce: a user op/m);
 });
 
+test('a long name takes a column from the table only if its function costs something', () => {
+  const withLong = (seconds: number) =>
+    shown(
+      runOf(() => [
+        calls('Allreduce', 5, 2, 4, ['tiny', true]),
+        calls('Send', 1, 1),
+        calls('Dist_graph_create_adjacent', 1, seconds),
+        calls('Wtime', 1, 0),
+      ]),
+    );
+  expect(withLong(1e-6)).toMatch(/^MPI_Allreduce +20 +20 +80 B[^]*^2 others/m);
+  expect(withLong(0.5)).toMatch(/^MPI_Allreduce +20 +80 B[^]*^MPI_Dist_graph_create_adjacent /m);
+});
+
 test('a partial run says where the ranks were, and which are missing', () => {
   const text = shown(
     runOf(() => [calls('Barrier', 5, 1)], {
