@@ -1,5 +1,27 @@
 import type { Command } from 'commander';
+import { addFormatFlags, type FormatFlags } from './format-flags.ts';
+
+export interface CompareFlags extends FormatFlags {
+  threshold: string;
+  ranks?: string;
+}
 
 export function addCompare(program: Command): void {
-  program.command('compare');
+  const command = program
+    .command('compare')
+    .summary('set two runs side by side')
+    .description(
+      'Shows how B differs from A, and exits with 1 if B is slower beyond the threshold.',
+    )
+    .argument(
+      '<a>',
+      "the baseline: an id or its beginning, a label, a record's file or a benchmark's output",
+    )
+    .argument('<b>', 'the run to judge, named likewise')
+    .option('--threshold <percent>', 'how much slower B may be', '10%')
+    .option('--ranks <ranks>', "the number of ranks, for a benchmark's output that does not say");
+  addFormatFlags(command).action(async (a: string, b: string, flags: CompareFlags) => {
+    const { compareNamed } = await import('./compare-named.ts');
+    compareNamed(a, b, flags);
+  });
 }
