@@ -34,10 +34,12 @@ function quoted(line: Line): string {
 }
 
 /** Unlike "2 total processes killed". */
-function beginsLikeRow(words: readonly string[], { columns }: Layout): boolean {
+function beginsLikeRow(words: readonly string[]): boolean {
   const [first = '', second = ''] = words;
   if (!/^-?\d[\d.,]*[a-z]{0,3}$/i.test(first)) return false;
-  return words.length <= columns.length || /^-?\d/.test(second);
+  return (
+    words.length <= 2 || /^-?\d/.test(second) || words.some((word) => /^\d+\.\d\d$/.test(word))
+  );
 }
 
 function misfit(words: readonly string[], { columns, forms }: Layout): number {
@@ -86,9 +88,7 @@ function cellsOf(line: Line, layout: Layout): Cells | SkippedLine {
 export function readCells(lines: readonly Line[], layout: Layout): (Cells | SkippedLine)[] {
   const end = lines.findIndex(({ text }) => layout.end.test(text));
   const inside = new Set(
-    (end < 0 ? lines : lines.slice(0, end)).filter(({ text }) =>
-      beginsLikeRow(wordsOf(text), layout),
-    ),
+    (end < 0 ? lines : lines.slice(0, end)).filter(({ text }) => beginsLikeRow(wordsOf(text))),
   );
   const earlier = [...inside];
   const last = earlier.pop();

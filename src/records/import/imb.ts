@@ -12,7 +12,7 @@ const GAVE_UP = /^\s*(?:\d+\s+)?(\d+) (time-out|out-of-mem|int-overflow)\b/;
 const TIMES = ['t_avg[usec]', 't_pure[usec]', 't[usec]', 'Mbytes/sec'];
 const FORMS = new Map([
   ...['Group', '#bytes', '#repetitions'].map((title) => [title, WHOLE] as const),
-  ...[...TIMES, 't_ovrl[usec]'].map((title) => [title, NUMBER] as const),
+  ...[...TIMES, 't_ovrl[usec]', 'defects'].map((title) => [title, NUMBER] as const),
 ]);
 
 type Test = Pick<Row, 'name' | 'isOfAllBlocks' | 'ranks' | 'groups' | 'variant'>;

@@ -29,7 +29,7 @@ const NEXT_FILE = /(?<=\S)(?=# (?:OSU |nThread |nccl-tests |Collective test s)|#
 
 function cleaned(raw: string): string {
   const text = stripVTControlCharacters(raw.slice(0, WIDEST)).replace(/[\ufeff\0]/g, '');
-  return text.replace(TAGS, '').replace(PREFIX, '').trimEnd();
+  return text.replaceAll('\u00a0', ' ').replace(TAGS, '').replace(PREFIX, '').trimEnd();
 }
 
 /** Empty lines are left out. */

@@ -86,7 +86,7 @@ function isWrong({ values }: Cells, { hasDifferences, ranks }: Test): boolean {
   );
 }
 
-function rowOf(cells: Cells, test: Test): Reading {
+function rowOf(cells: Cells, place: number, test: Test): Reading {
   const { name, ranks, groups } = test;
   const { line, values } = cells;
   const bytes = Number(values.get('size'));
@@ -102,6 +102,7 @@ function rowOf(cells: Cells, test: Test): Reading {
     ranks,
     groups,
     variant: [elementsOf(values.get('type'), op), root > 0 ? `root ${root}` : undefined],
+    place: bytes === 0 ? place : undefined,
     timeUs: Number(values.get('time')),
     inPlaceUs: numberIn(cells, `${IN_PLACE}time`),
     printed: { algbw: Number(values.get('algbw')), busbw: Number(values.get('busbw')) },
@@ -125,7 +126,7 @@ function readTable(section: Section, path: string): Reading[] {
     return [
       skip(footer, 'wrong_result', `${name} gave wrong values, in any row of the table above`),
     ];
-  return found.map((cells) => (isSkipped(cells) ? cells : rowOf(cells, test)));
+  return found.map((cells, place) => (isSkipped(cells) ? cells : rowOf(cells, place, test)));
 }
 
 export const NCCL: Tool = {

@@ -80,7 +80,7 @@ function read(sections: readonly Section[], path: string): Reading[] {
 
 export const OSU: Tool = {
   name: 'OSU',
-  header: /^\s*#\s*(?:Size\s+[A-Z].*(?:\(us\)|MB\/s)|(?:Avg Latency|Overall) ?\(us\))/,
+  header: /^\s*#\s*(?:Size\s.*(?:\(us\)|MB\/s)|(?:Avg Latency|Overall) ?\(us\))/,
   banner: /^\s*# OSU .* Test v(\d[\w.-]*)/,
   read,
 };

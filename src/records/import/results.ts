@@ -10,14 +10,11 @@ function variantOf({ variant, groups }: Row): string | null {
   return [groups && `${groups} groups`, ...variant].filter(Boolean).join(', ') || null;
 }
 
-/** nccl-tests rounds its smallest sizes down to 0. Those rows follow each other, and are no new run. */
 export function gatherRepeats(rows: readonly Row[]): Repeats[] {
   const gathered = new Map<string, Repeats>();
-  let zeros = 0;
   for (const row of rows) {
-    zeros = row.printed && row.bytes === 0 ? zeros + 1 : 0;
-    const { name, bytes, ranks, isOfAllBlocks } = row;
-    const key = JSON.stringify([name, bytes, ranks, isOfAllBlocks, variantOf(row), zeros]);
+    const { name, bytes, ranks, isOfAllBlocks, place } = row;
+    const key = JSON.stringify([name, bytes, ranks, isOfAllBlocks, variantOf(row), place]);
     const earlier = gathered.get(key);
     if (earlier) earlier.push(row);
     else gathered.set(key, [row]);

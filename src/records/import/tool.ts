@@ -19,6 +19,8 @@ export interface Row {
   /** How many groups of `ranks` ran at once, if several did. */
   groups?: number;
   variant: readonly (string | undefined)[];
+  /** Tells apart the rows of one table whose sizes nccl-tests rounded down to 0. */
+  place?: number;
   timeUs: number;
   inPlaceUs?: number;
   overallUs?: number;

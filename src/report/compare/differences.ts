@@ -10,7 +10,7 @@ import { timingsOf } from './series.ts';
 
 type Facts = Record<string, string | null | undefined>;
 
-function distinct(values: readonly (string | number | null)[]): string | null {
+function listOf(values: readonly (string | null)[]): string | null {
   return [...new Set(values)].filter((value) => value !== null).join('; ') || null;
 }
 
@@ -33,17 +33,18 @@ function launchFacts(record: LaunchRecord): Facts {
   };
 }
 
-function factsOf(record: StoredRecord): Facts {
+function factsOf(record: StoredRecord, other: StoredRecord): Facts {
   const { git } = record;
   const commit = git && `${git.commit.slice(0, 12)}${git.dirty ? ' with changes' : ''}`;
   if (record.kind === 'run') return { ranks: String(record.ranks), commit, ...launchFacts(record) };
   const timings = timingsOf(record);
+  const shared = new Set(other.kind === 'run' ? [] : other.results.map(({ name }) => name));
   return {
     tool: record.kind === 'bench' ? 'hpcrun bench' : describeTool(record),
     ranks:
       listed([...new Set(timings.flatMap(({ ranks }) => ranks?.toString() ?? []))]) ||
       record.ranks?.toString(),
-    variant: distinct(timings.map(({ variant }) => variant)),
+    variant: listOf(timings.filter(({ name }) => shared.has(name)).map(({ variant }) => variant)),
     commit,
     ...(record.kind === 'bench' ? launchFacts(record) : {}),
   };
@@ -64,7 +65,7 @@ function settingDifferences(a: LaunchRecord, b: LaunchRecord): Difference[] {
 const WORTH_ONE_SIDE = new Set(['ranks', 'variant', 'machine', 'MPI', 'commit']);
 
 export function differencesOf(a: StoredRecord, b: StoredRecord): Difference[] {
-  const [before, after] = [factsOf(a), factsOf(b)];
+  const [before, after] = [factsOf(a, b), factsOf(b, a)];
   const facts = Object.keys({ ...before, ...after })
     .map((name) => ({ name, a: before[name] ?? null, b: after[name] ?? null }))
     .filter((fact) => (fact.a !== null && fact.b !== null) || WORTH_ONE_SIDE.has(fact.name));
