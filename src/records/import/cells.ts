@@ -50,7 +50,7 @@ function misfit(words: readonly string[], { columns, forms }: Layout): number {
 function endsLikeRow(line: Line, layout: Layout): boolean {
   const { length } = layout.columns;
   const tail = wordsOf(line.text).slice(-length);
-  const digits = /\d+$/.exec(tail[0] ?? '')?.[0] ?? '';
+  const digits = /\d{1,15}$/.exec(tail[0] ?? '')?.[0] ?? '';
   return length > 1 && /\d\.\d/.test(line.text) && misfit(tail.with(0, digits), layout) < 0;
 }
 

@@ -58,12 +58,12 @@ function flawOf(record: BenchmarkRecord, side: string, lacksRows: boolean): stri
 function reasonOf(findings: readonly Finding[], threshold: number): string {
   const beyond = `slower by more than ${formatThreshold(threshold)}`;
   const count = (finding: Finding): number => findings.filter((one) => one === finding).length;
-  const among = `of ${counted(findings.length, 'common row')}`;
+  const common = counted(findings.length, 'common row');
   if (findings.length === 0) return 'A and B have no row in common';
-  if (count('slower') > 0) return `B is ${beyond} in ${count('slower')} ${among}`;
+  if (count('slower') > 0) return `B is ${beyond} in ${count('slower')} of ${common}`;
   if (count('unsure') > 0)
-    return `B may be ${beyond} in ${count('unsure')} ${among}, but noise could explain it`;
-  return `B is ${beyond} in none ${among}${count('faster') > 0 ? `, and faster in ${count('faster')}` : ''}`;
+    return `B may be ${beyond} in ${count('unsure')} of ${common}, but noise could explain it`;
+  return `B is not ${beyond} in the ${common}${count('faster') > 0 ? `, and is faster in ${count('faster')}` : ''}`;
 }
 
 function notesOf(
