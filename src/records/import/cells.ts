@@ -34,10 +34,12 @@ function quoted(line: Line): string {
 }
 
 /** Unlike "2 total processes killed". */
-function beginsLikeRow(words: readonly string[], { columns }: Layout): boolean {
+function beginsLikeRow(words: readonly string[]): boolean {
   const [first = '', second = ''] = words;
   if (!/^-?\d[\d.,]*[a-z]{0,3}$/i.test(first)) return false;
-  return words.length <= columns.length || /^-?\d/.test(second);
+  return (
+    words.length <= 2 || /^-?\d/.test(second) || words.some((word) => /^\d+\.\d\d$/.test(word))
+  );
 }
 
 function misfit(words: readonly string[], { columns, forms }: Layout): number {
@@ -48,7 +50,7 @@ function misfit(words: readonly string[], { columns, forms }: Layout): number {
 function endsLikeRow(line: Line, layout: Layout): boolean {
   const { length } = layout.columns;
   const tail = wordsOf(line.text).slice(-length);
-  const digits = /\d+$/.exec(tail[0] ?? '')?.[0] ?? '';
+  const digits = /\d{1,15}$/.exec(tail[0] ?? '')?.[0] ?? '';
   return length > 1 && /\d\.\d/.test(line.text) && misfit(tail.with(0, digits), layout) < 0;
 }
 
@@ -86,9 +88,7 @@ function cellsOf(line: Line, layout: Layout): Cells | SkippedLine {
 export function readCells(lines: readonly Line[], layout: Layout): (Cells | SkippedLine)[] {
   const end = lines.findIndex(({ text }) => layout.end.test(text));
   const inside = new Set(
-    (end < 0 ? lines : lines.slice(0, end)).filter(({ text }) =>
-      beginsLikeRow(wordsOf(text), layout),
-    ),
+    (end < 0 ? lines : lines.slice(0, end)).filter(({ text }) => beginsLikeRow(wordsOf(text))),
   );
   const earlier = [...inside];
   const last = earlier.pop();
