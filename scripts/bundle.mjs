@@ -24,11 +24,18 @@ const common = {
   target: 'node20',
   metafile: true,
 };
-// execa is a third of the code, and a warm launch does without it.
-const execaApart = {
-  name: 'execa-apart',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^execa$/ }, () => ({ path: '../dist/execa.js', external: true })),
+const apart = (filter, file) => ({
+  name: file,
+  setup: (bundler) => bundler.onResolve({ filter }, () => ({ path: `../${file}`, external: true })),
+});
+// A warm launch does without these two, which are most of the code.
+const execaApart = apart(/^execa$/, 'dist/execa.js');
+const pageApart = apart(/\/html\/page\.ts$/, 'dist/html.js');
+const ownCode = {
+  ...common,
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
+  external: ['zx'],
 };
 const bundles = await Promise.all([
   build({
@@ -37,16 +44,19 @@ const bundles = await Promise.all([
     outfile: 'dist/execa.js',
   }),
   build({
-    ...common,
+    ...ownCode,
+    entryPoints: ['src/report/html/page.ts'],
+    outfile: 'dist/html.js',
+    plugins: [execaApart],
+  }),
+  build({
+    ...ownCode,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/main.js',
     // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
     banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
     footer: { js: '})' },
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.dirname': '__dirname' },
-    external: ['zx'],
-    plugins: [execaApart],
+    plugins: [execaApart, pageApart],
   }),
 ]);
 

@@ -33,6 +33,7 @@ is_present() {
     sanitizers) cc -print-file-name=libasan.so 2>/dev/null | grep -q / ;;
     simde) compiles simde/simde-common.h ;;
     mpi4py) /usr/bin/python3 -c 'import mpi4py' 2>/dev/null ;;
+    chromium) has chromium || has chromium-browser || has google-chrome ;;
     openmpi | mpich) find_mpicc "$1" >/dev/null ;;
     *) has "$1" ;;
   esac
@@ -146,8 +147,10 @@ case ${1:-} in
     ;;
   test)
     needs="gcc g++ gfortran sanitizers openmpi mpich simde clang-format clang-tidy shellcheck git"
-    # The tests across hosts, under Slurm and of mpi4py skip without these.
-    if [ "$(id -u)" = 0 ] && has apt-get; then needs="$needs ip slurmd slurmctld srun munged mpi4py"; fi
+    # The tests across hosts, under Slurm, of mpi4py and in a browser skip without these.
+    if [ "$(id -u)" = 0 ] && has apt-get; then
+      needs="$needs ip slurmd slurmctld srun munged mpi4py chromium"
+    fi
     ;;
   *)
     echo "usage: setup.sh bench | test | mpicc FAMILY" >&2

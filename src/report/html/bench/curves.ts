@@ -1,0 +1,85 @@
+// The rows of benchmarks and imported files, as curves over the size.
+import type { BenchRecord, BenchResult, ImportRecord } from '../../../records/schema.ts';
+import { groupedBy } from '../grouped.ts';
+import { isAmount, showCounted } from '../numbers.ts';
+import type { Entry } from '../entries.ts';
+
+export interface Point {
+  bytes: number;
+  time_us: number;
+  busbw_gbps: number | null;
+  algbw_gbps: number | null;
+  /** Only hpcrun's own benchmark times two sides. */
+  paired?: BenchResult;
+}
+
+export interface Curve {
+  benchmark: string;
+  entry: Entry;
+  /** What tells it from the other curves of its record. */
+  detail: string;
+  /** By size. */
+  points: Point[];
+}
+
+function bySize(points: Point[]): Point[] {
+  return points.filter(({ bytes }) => isAmount(bytes)).toSorted((a, b) => a.bytes - b.bytes);
+}
+
+function benchCurves(entry: Entry, record: BenchRecord): Curve[] {
+  return [...groupedBy(record.results, ({ name }) => name)].map(([benchmark, rows]) => ({
+    benchmark,
+    entry,
+    detail: '',
+    points: bySize(rows.map((row) => ({ ...row, algbw_gbps: null, paired: row }))),
+  }));
+}
+
+function importedCurves(entry: Entry, { results }: ImportRecord): Curve[] {
+  const groups = groupedBy(results, (row) => JSON.stringify([row.name, row.ranks, row.variant]));
+  return [...groups.values()].map((rows) => {
+    const [{ name, ranks, variant }] = rows;
+    return {
+      benchmark: name,
+      entry,
+      detail: [ranks !== null && showCounted(ranks, 'rank'), variant].filter(Boolean).join(', '),
+      points: bySize(rows.map((row) => ({ ...row, paired: undefined }))),
+    };
+  });
+}
+
+export function curvesOf(entry: Entry): Curve[] {
+  const { record } = entry;
+  if (record.kind === 'run') return [];
+  const curves =
+    record.kind === 'bench' ? benchCurves(entry, record) : importedCurves(entry, record);
+  return curves.filter(({ points }) => points.length > 0);
+}
+
+/** The MPI's own side of a paired curve, and nothing for an imported one. */
+export function hostPoints({ points }: Curve): Point[] {
+  return points.flatMap(({ bytes, paired }) => {
+    if (!paired) return [];
+    const busbw_gbps = (paired.busbw_gbps * paired.time_us) / paired.host_us;
+    return { bytes, time_us: paired.host_us, busbw_gbps, algbw_gbps: null };
+  });
+}
+
+export interface Bandwidth {
+  title: string;
+  of(point: Point): number | null;
+}
+
+/** Bus bandwidth has a factor for the ranks, so it never shares an axis with the plain kind. */
+export function bandwidthFor(curves: readonly Curve[]): Bandwidth {
+  const hasBus = curves.every(({ points }) =>
+    points.every(({ bytes, busbw_gbps }) => bytes === 0 || busbw_gbps !== null),
+  );
+  return hasBus
+    ? { title: 'Bus bandwidth', of: ({ bytes, busbw_gbps }) => (bytes > 0 ? busbw_gbps : null) }
+    : {
+        title: 'Bandwidth',
+        of: ({ bytes, time_us, algbw_gbps }) =>
+          bytes > 0 ? (algbw_gbps ?? bytes / time_us / 1e3) : null,
+      };
+}

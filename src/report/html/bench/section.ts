@@ -1,0 +1,116 @@
+import { geometricMean } from '../../../analysis/paired.ts';
+import { explainFallback } from '../../fallbacks.ts';
+import { colour, COLOUR_COUNT, figures, MUTED } from '../chart.ts';
+import type { Entry } from '../entries.ts';
+import { groupedBy } from '../grouped.ts';
+import { type Content, html } from '../markup.ts';
+import { showBytes, showCount, showNumber, UNKNOWN } from '../numbers.ts';
+import { type Column, folded, note, table } from '../tables.ts';
+import { bandwidthChart, latencyChart, type Series, speedupChart } from './charts.ts';
+import { type Bandwidth, bandwidthFor, type Curve, curvesOf, hostPoints, type Point } from './curves.ts';
+
+const MOST_PANELS = 60;
+
+interface Row extends Point {
+  curve: string;
+}
+
+function nameOf({ entry, detail }: Curve): string {
+  return [entry.name, detail].filter(Boolean).join(', ');
+}
+
+function seriesOf(curve: Curve, at: number, curves: readonly Curve[]): Series[] {
+  const own: Series = { ...curve, name: nameOf(curve), colour: colour(at), shape: 'line' };
+  const host = hostPoints(curve);
+  if (host.length === 0) return [own];
+  const isAlone = curves.length === 1;
+  const prefix = isAlone && !curve.entry.letter ? '' : `${own.name}: `;
+  return [
+    { ...own, name: `${prefix}hpcrun` },
+    {
+      name: `${prefix}host MPI`,
+      colour: isAlone ? MUTED : own.colour,
+      shape: 'dashes',
+      points: host,
+    },
+  ];
+}
+
+const PAIRED_COLUMNS: Column<Row>[] = [
+  { title: 'host µs', cell: ({ paired }) => showNumber(paired?.host_us) },
+  { title: 'speed-up', cell: ({ paired }) => showNumber(paired?.speedup) },
+  {
+    title: '95% interval',
+    cell: ({ paired }) =>
+      paired ? `${showNumber(paired.speedup_low)} to ${showNumber(paired.speedup_high)}` : UNKNOWN,
+  },
+  {
+    title: 'algorithm',
+    kind: 'prose',
+    cell: ({ paired }) =>
+      paired?.fallback
+        ? `host: ${explainFallback(paired.fallback)}`
+        : (paired?.algorithm ?? UNKNOWN),
+  },
+];
+
+function numbersOf(curves: readonly Curve[], bandwidth: Bandwidth): Content {
+  const rows = curves.flatMap((curve) =>
+    curve.points.map((point) => ({ ...point, curve: nameOf(curve) })),
+  );
+  const curveColumn: Column<Row> = { title: 'curve', kind: 'prose', cell: (row) => row.curve };
+  const columns: Column<Row>[] = [
+    ...(curves.length > 1 ? [curveColumn] : []),
+    { title: 'size', cell: (row) => showBytes(row.bytes) },
+    {
+      title: `${bandwidth.title.toLowerCase()}, GB/s`,
+      cell: (row) => showNumber(bandwidth.of(row)),
+    },
+    { title: 'µs', cell: (row) => showNumber(row.time_us) },
+    ...(rows.some(({ paired }) => paired) ? PAIRED_COLUMNS : []),
+  ];
+  return folded('The numbers', table(columns, rows));
+}
+
+function verdictOf(curve: Curve): string | false {
+  const rows = curve.points.flatMap(({ paired }) => paired ?? []);
+  if (rows.length === 0) return false;
+  const mean = showNumber(geometricMean(rows.map(({ speedup }) => speedup)));
+  const fallbacks = rows.filter(({ fallback }) => fallback).length;
+  return [
+    curve.entry.letter && `${nameOf(curve)}: `,
+    rows.length > 1 ? `Geometric mean speed-up ${mean}×` : `Speed-up ${mean}×`,
+    fallbacks > 0 ? `; ${fallbacks} of ${rows.length} sizes ran the host MPI on both sides.` : '.',
+  ].join('');
+}
+
+function panel(title: string, curves: readonly Curve[]): Content {
+  const series = curves.flatMap(seriesOf);
+  const bandwidth = bandwidthFor(curves);
+  return html`<h3>${title}</h3>${note(...curves.map(verdictOf))}
+${figures(latencyChart(series), bandwidthChart(series, bandwidth), speedupChart(series))}
+${numbersOf(curves, bandwidth)}`;
+}
+
+/** A panel holds as many curves as there are colours. */
+function panelsOf([name, curves]: [string, Curve[]]): [string, Curve[]][] {
+  const count = Math.ceil(curves.length / COLOUR_COUNT);
+  return Array.from({ length: count }, (_, at) => [
+    count > 1 ? `${name} (${at + 1} of ${count})` : name,
+    curves.slice(at * COLOUR_COUNT, (at + 1) * COLOUR_COUNT),
+  ]);
+}
+
+/** Null if no record has results. */
+export function benchmarks(entries: readonly Entry[]): Content {
+  const byName = groupedBy(entries.flatMap(curvesOf), ({ benchmark }) => benchmark);
+  const panels = [...byName].flatMap(panelsOf);
+  if (panels.length === 0) return null;
+  return [
+    note(
+      panels.length > MOST_PANELS &&
+        `These are the first ${MOST_PANELS} of ${showCount(panels.length)} benchmarks.`,
+    ),
+    panels.slice(0, MOST_PANELS).map(([title, curves]) => panel(title, curves)),
+  ];
+}

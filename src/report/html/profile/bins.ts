@@ -1,0 +1,58 @@
+// Neighbouring ranks share a bar or a cell, so that a chart of 100,000 is no larger than one of 64.
+import type { PerRank } from '../../../records/schema.ts';
+import { type Axis, thinned } from '../axes.ts';
+import { greatest, showCount } from '../numbers.ts';
+
+const MOST_BINS = 64;
+/** A rank is a C int. */
+const MOST_RANKS = 2 ** 31;
+
+export interface Bin {
+  first: number;
+  /** One past its last rank. */
+  end: number;
+  name: string;
+  /** Where its counted ranks are in the columns of `per_rank`. */
+  rows: number[];
+  /** How many of its ranks have no counters. */
+  missing: number;
+}
+
+export interface Bins {
+  all: Bin[];
+  /** A power of two, as the ranks of a host often are. */
+  width: number;
+  ranks: number;
+}
+
+export function binsOf(size: number, perRank: PerRank): Bins {
+  const ranks = Math.min(MOST_RANKS, Math.ceil(Math.max(1, size, greatest(perRank.rank) + 1)));
+  const width = 2 ** Math.max(0, Math.ceil(Math.log2(ranks / MOST_BINS)));
+  const rowsByBin = Array.from({ length: Math.ceil(ranks / width) }, (): number[] => []);
+  for (const [row, rank] of perRank.rank.entries()) {
+    if (row < perRank.wall_seconds.length && row < perRank.call_seconds.length)
+      rowsByBin[Math.floor(rank / width)]?.push(row);
+  }
+  const all = rowsByBin.map((rows, at) => {
+    const first = at * width;
+    const end = Math.min(ranks, first + width);
+    const name = end - first > 1 ? `ranks ${first}-${end - 1}` : `rank ${first}`;
+    return { first, end, name, rows, missing: Math.max(0, end - first - rows.length) };
+  });
+  return { all, width, ranks };
+}
+
+/** Rank r covers r to r + 1, and its tick is in the middle. */
+export function rankAxis(label: string, { all, ranks }: Bins): Axis {
+  const starts = all.map(({ first }) => first + 0.5);
+  return {
+    label,
+    domain: [0, ranks],
+    ticks: thinned(starts, ranks > 1000 ? 5 : 8),
+    format: (at) => showCount(at - 0.5),
+  };
+}
+
+export function missingIn({ name, missing, rows }: Bin): string {
+  return `${name}: no counters${rows.length > 0 ? ` from ${showCount(missing)} of them` : ''}`;
+}

@@ -1,0 +1,92 @@
+import { isStartOrEnd } from '../../../records/functions.ts';
+import type { FunctionCalls, RunRecord } from '../../../records/schema.ts';
+import { explainFallback } from '../../fallbacks.ts';
+import { colour, MUTED } from '../chart.ts';
+import { type Content, html } from '../markup.ts';
+import { showBytes, showCount, showCounted, showSeconds, sum, UNKNOWN } from '../numbers.ts';
+import { type Column, folded, note, shareBar, table } from '../tables.ts';
+
+const SHOWN_AT_ONCE = 10;
+/** More than MPI has functions. */
+const MOST_ROWS = 1000;
+/** How many functions have a colour of their own, in the table and in the charts. */
+export const COLOURED = 5;
+
+/** MPI_Init and MPI_Finalize come last, since they lie outside the wall time. */
+export function costliestFirst(calls: readonly FunctionCalls[]): FunctionCalls[] {
+  return calls.toSorted(
+    (a, b) => Number(isStartOrEnd(a.name)) - Number(isStartOrEnd(b.name)) || b.seconds - a.seconds,
+  );
+}
+
+export function functionColour(place: number): string {
+  return place < COLOURED ? colour(place) : MUTED;
+}
+
+function onRank(time?: { rank: number; seconds: number }): Content {
+  return time ? html`${showSeconds(time.seconds)} <small>rank ${time.rank}</small>` : UNKNOWN;
+}
+
+const SPREAD_COLUMNS: Column<FunctionCalls>[] = [
+  { title: 'least', cell: ({ spread }) => onRank(spread?.least) },
+  { title: 'mean', cell: ({ spread }) => showSeconds(spread?.mean_seconds) },
+  { title: 'greatest', cell: ({ spread }) => onRank(spread?.greatest) },
+];
+
+export function functionTable(record: RunRecord): Content {
+  const { per_rank, counted_ranks, ranks } = record;
+  const calls = costliestFirst(record.calls);
+  const wall = per_rank ? sum(per_rank.wall_seconds) : record.mpi_seconds;
+  const share = (row: FunctionCalls): number | null =>
+    wall && !isStartOrEnd(row.name) ? Math.min(1, row.seconds / wall) : null;
+  const columns: Column<FunctionCalls>[] = [
+    { title: 'function', kind: 'name', cell: (row) => row.name },
+    {
+      title: 'share of wall time',
+      cell: (row) => shareBar(share(row), functionColour(calls.indexOf(row))),
+    },
+    { title: 'time', cell: (row) => showSeconds(row.seconds) },
+    { title: 'calls', cell: (row) => showCount(row.count) },
+    { title: 'bytes', cell: (row) => (row.bytes > 0 || row.sizes ? showBytes(row.bytes) : '') },
+    ...(per_rank ? SPREAD_COLUMNS : []),
+  ];
+  const rest = calls.slice(SHOWN_AT_ONCE);
+  const counted = counted_ranks < ranks ? ` of ${showCount(ranks)}` : '';
+  return [
+    calls.length > 0 ? table(columns, calls.slice(0, SHOWN_AT_ONCE)) : note('No call completed.'),
+    rest.length > 0 &&
+      folded(showCounted(rest.length, 'more function'), table(columns, rest, MOST_ROWS)),
+    note(
+      `Completed calls, summed over ${showCounted(counted_ranks, 'rank')}${counted}.`,
+      'Counts and bytes are exact; the times of short calls are estimated from a sample.',
+      per_rank
+        ? 'Wall time runs from MPI_Init to MPI_Finalize, which have no share of it.'
+        : 'This record counts only the collectives that hpcrun accelerates, and has no figures by rank.',
+      record.paused && 'What ran while MPI_Pcontrol had paused the count is left out.',
+    ),
+  ];
+}
+
+export function pathTable({ calls }: RunRecord): Content {
+  const rows = costliestFirst(calls).flatMap((owner) =>
+    owner.paths.map((path, at) => ({ path, owner, isFirst: at === 0 })),
+  );
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: 'function', kind: 'name', cell: ({ owner, isFirst }) => isFirst && owner.name },
+    {
+      title: 'what ran',
+      kind: 'prose',
+      cell: ({ path }) =>
+        path.accelerated ? `hpcrun: ${path.name}` : `host MPI: ${explainFallback(path.name)}`,
+    },
+    {
+      title: 'share of its calls',
+      cell: ({ path, owner }) =>
+        shareBar(path.count / owner.count, path.accelerated ? colour(0) : MUTED),
+    },
+    { title: 'calls', cell: ({ path }) => showCount(path.count) },
+    { title: 'bytes', cell: ({ path }) => showBytes(path.bytes) },
+    { title: 'time', cell: ({ path }) => showSeconds(path.seconds) },
+  ];
+  return rows.length > 0 && table(columns, rows, MOST_ROWS);
+}
