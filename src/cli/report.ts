@@ -16,9 +16,11 @@ async function report(names: string[], { output, ranks }: ReportFlags): Promise<
   const { records, history } = selectRecords(names, { ranks: parseRanks('--ranks', ranks) });
   const { renderPage } = await import('../report/html/page.ts');
   const page = renderPage(records, history);
-  if (output === '-') return print(page);
-  await writePage(output, page);
-  notice(`wrote ${output} (${formatBytes(Buffer.byteLength(page))})`);
+  if (output === '-') print(page);
+  else {
+    await writePage(output, page);
+    notice(`wrote ${output} (${formatBytes(Buffer.byteLength(page))})`);
+  }
 }
 
 export function addReport(program: Command): void {

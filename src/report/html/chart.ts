@@ -1,5 +1,13 @@
 // Charts are drawn here and not in the reader's browser, which then needs no script.
-import { axisX, axisY, gridY, type Markish, plot, type PlotOptions } from '@observablehq/plot';
+import {
+  type AxisOptions,
+  axisX,
+  axisY,
+  gridY,
+  type Markish,
+  plot,
+  type PlotOptions,
+} from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Axis } from './axes.ts';
 import { type Content, html, Markup } from './markup.ts';
@@ -58,7 +66,7 @@ export function draw(x: Axis, y: Axis, marks: Markish[], options: PlotOptions = 
   return new Markup(svg.outerHTML);
 }
 
-function labelsOf(axis: Axis): Parameters<typeof axisX>[1] {
+function labelsOf(axis: Axis): AxisOptions {
   const tickFormat = (value: number): string => (axis.format ?? showTick)(value);
   return { label: axis.label, labelArrow: 'none', ticks: axis.ticks ?? 5, tickFormat };
 }

@@ -7,7 +7,14 @@ import { type Content, html } from '../markup.ts';
 import { showBytes, showCount, showNumber, UNKNOWN } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
 import { bandwidthChart, latencyChart, type Series, speedupChart } from './charts.ts';
-import { type Bandwidth, bandwidthFor, type Curve, curvesOf, hostPoints, type Point } from './curves.ts';
+import {
+  type Bandwidth,
+  bandwidthFor,
+  type Curve,
+  curvesOf,
+  hostPoints,
+  type Point,
+} from './curves.ts';
 
 const MOST_PANELS = 60;
 

@@ -3,7 +3,15 @@ import type { FunctionCalls } from '../../../records/schema.ts';
 import { type Axis, sizeAxis } from '../axes.ts';
 import { draw, figure } from '../chart.ts';
 import { type Content, visibleText } from '../markup.ts';
-import { greatest, isAmount, isPositive, showBytes, showCount, showShare, sum } from '../numbers.ts';
+import {
+  greatest,
+  isAmount,
+  isPositive,
+  showBytes,
+  showCount,
+  showShare,
+  sum,
+} from '../numbers.ts';
 import { folded, note, table } from '../tables.ts';
 import { costliestFirst, functionColour } from './functions.ts';
 
@@ -69,7 +77,11 @@ function histograms(rows: readonly Bucket[][]): Content {
     ruleY(rows.keys(), { y: (row: number) => row + 0.4, stroke: 'var(--line)' }),
     rect(bars, { x1: 'x1', x2: 'x2', y1: 'y1', y2: 'y2', fill: 'fill', title: 'title' }),
   ];
-  return draw(x, y, marks, { height: 46 + ROW_HEIGHT * rows.length, marginTop: 6, marginLeft: 104 });
+  return draw(x, y, marks, {
+    height: 46 + ROW_HEIGHT * rows.length,
+    marginTop: 6,
+    marginLeft: 104,
+  });
 }
 
 export function sizesChart(calls: readonly FunctionCalls[]): Content {
