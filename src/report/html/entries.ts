@@ -10,6 +10,7 @@ const LONGEST_TITLE = 120;
 /** A record that the page shows in full. */
 export interface Entry {
   record: StoredRecord;
+  place: number;
   /** Empty if it is the only one. */
   letter: string;
   /** Short enough for a legend. */
@@ -25,14 +26,16 @@ function shortName(record: StoredRecord): string {
 export function entriesOf(records: readonly StoredRecord[]): Entry[] {
   return records.map((record, at) => {
     const letter = records.length > 1 ? String.fromCharCode(65 + at) : '';
-    const name = visibleText(shortName(record), LONGEST_NAME);
-    return { record, letter, name: letter ? `${letter} · ${name}` : name };
+    const name =
+      visibleText(shortName(record), LONGEST_NAME) + (isIncomplete(record) ? ' (incomplete)' : '');
+    return { record, place: at, letter, name: letter ? `${letter} · ${name}` : name };
   });
 }
 
 export function titleOf(record: StoredRecord): string {
   const ranks = record.ranks === null ? '' : ` on ${showCounted(record.ranks, 'rank')}`;
-  return visibleText(subjectOf(record), LONGEST_TITLE) + ranks;
+  const subject = record.kind === 'import' ? basename(record.source.path) : subjectOf(record);
+  return visibleText(subject, LONGEST_TITLE) + ranks;
 }
 
 /** To the minute, from an ISO date in UTC. */

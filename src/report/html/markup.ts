@@ -1,5 +1,5 @@
 // HTML in which every string is text unless it came from a template.
-import { printable } from '../../base/terminal.ts';
+import { visible } from '../lines.ts';
 
 /** A command line can be megabytes long. */
 const LONGEST_TEXT = 2000;
@@ -10,12 +10,8 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-/** Marks that reverse the direction of text would also reverse our words around the user's. */
 export function visibleText(text: string, longest = LONGEST_TEXT): string {
-  return printable(text.length > longest ? `${text.slice(0, longest)}…` : text).replace(
-    /\p{Bidi_Control}/gu,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return visible(text.length > longest ? `${text.slice(0, longest)}…` : text);
 }
 
 function sourceOf(content: Content): string {

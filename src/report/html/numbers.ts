@@ -34,7 +34,7 @@ export function showCounted(count: number, noun: string): string {
   return `${showCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function sum(values: readonly number[]): number {
+export function total(values: readonly number[]): number {
   return values.reduce((soFar, value) => soFar + value, 0);
 }
 

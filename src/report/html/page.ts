@@ -25,7 +25,7 @@ interface Section {
   content: Content;
 }
 
-function heading(entry: Entry): Section {
+function sectionOf(entry: Entry): Section {
   const { letter, record } = entry;
   return {
     id: anchorOf(entry),
@@ -42,14 +42,12 @@ export function renderPage(
   const entries = entriesOf(records);
   const only = records.length === 1 ? records[0] : undefined;
   const title = only ? titleOf(only) : `${records.length} runs`;
+  const trendCharts = trends(history);
   const sections: Section[] = [
     { id: 'benchmarks', title: 'Benchmarks', content: benchmarks(entries) },
-    ...(only ? [] : entries.map(heading)),
-    { id: 'trends', title: 'Trends', content: trends(history) },
+    ...(only ? [] : entries.map(sectionOf)),
+    { id: 'trends', title: 'Trends', content: trendCharts },
   ].filter(({ content }) => content);
-  const links = sections
-    .filter(({ id }) => !id.startsWith('run-'))
-    .map((section) => html`<a href="#${section.id}">${section.title}</a>`);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -62,7 +60,7 @@ export function renderPage(
 </head>
 <body>${PATTERNS}
 <header><p class="brand">Report by hpcrun ${VERSION}</p><h1>${title}</h1>
-${links.length > 0 && html`<nav>${links}</nav>`}</header>
+${trendCharts && html`<nav><a href="#trends">Go to the trends</a></nav>`}</header>
 <main>
 ${only ? recordDetails(only) : overview(entries)}
 ${sections.map((one) => html`<section id="${one.id}"><h2>${one.title}</h2>\n${one.content}</section>\n`)}

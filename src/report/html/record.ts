@@ -1,20 +1,22 @@
 // What a record is: when, where and with what it was made.
 import { listed } from '../../base/units.ts';
-import type { LaunchRecord, StoredRecord } from '../../records/schema.ts';
+import type { ImportRecord, LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
+import { describeTool } from '../imported.ts';
+import { capitalised } from '../profile/figures.ts';
+import { whyPartial } from '../profile/overview.ts';
 import { factsOf } from '../record.ts';
 import { commitOf, type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
+import { groupedBy } from './grouped.ts';
 import { type Content, html } from './markup.ts';
 import { UNKNOWN } from './numbers.ts';
-import { profile } from './profile/section.ts';
+import { profileSection } from './profile/section.ts';
 import { note, table } from './tables.ts';
 
 function toolOf(record: StoredRecord): string {
-  const words =
-    record.kind === 'import'
-      ? [record.source.tool, record.source.version]
-      : [record.mpi.name, record.mpi.version];
-  return words.filter(Boolean).join(' ');
+  return record.kind === 'import'
+    ? describeTool(record)
+    : `${record.mpi.name} ${record.mpi.version}`;
 }
 
 function allFacts(record: StoredRecord): (readonly [string, string | undefined])[] {
@@ -35,14 +37,26 @@ function allFacts(record: StoredRecord): (readonly [string, string | undefined])
   ];
 }
 
-function warning(record: LaunchRecord): Content {
-  if (!isIncomplete(record)) return null;
-  const cause =
-    record.exit_code === 0
-      ? 'Not every rank was counted to its end.'
-      : `The job ended with status ${record.exit_code}${record.failure ? `: ${record.failure}` : '.'}`;
-  const isPartial = record.kind === 'bench' || record.partial !== false;
-  return html`<p class="alert"><b>${isPartial ? 'Partial results.' : 'Failed.'}</b> ${cause}</p>`;
+function alert(heading: string, text: string): Content {
+  return html`<p class="alert"><b>${heading}</b> ${text}</p>`;
+}
+
+function launchAlerts(record: LaunchRecord): Content {
+  const partial = record.kind === 'run' && whyPartial(record);
+  return [
+    record.exit_code !== 0 &&
+      alert(`The job failed with status ${record.exit_code}.`, capitalised(record.failure ?? '')),
+    partial && alert('The profile is partial:', `${partial}.`),
+  ];
+}
+
+function importAlerts({ skipped = [] }: ImportRecord): Content {
+  return [...groupedBy(skipped, ({ cause }) => cause === 'wrong_result')].map(([isWrong, own]) =>
+    alert(
+      isWrong ? 'Left out for wrong results:' : 'Left out for want of a whole time:',
+      `${own.length > 1 ? 'lines' : 'line'} ${listed(own.map(({ line }) => String(line)))} of the file.`,
+    ),
+  );
 }
 
 export function recordDetails(record: StoredRecord): Content {
@@ -50,10 +64,10 @@ export function recordDetails(record: StoredRecord): Content {
     ([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`,
   );
   return [
-    record.kind !== 'import' && warning(record),
+    record.kind === 'import' ? importAlerts(record) : launchAlerts(record),
     html`<dl class="facts">${facts}</dl>\n`,
     record.kind === 'run'
-      ? profile(record)
+      ? profileSection(record)
       : note(record.results.length === 0 && 'Nothing was measured.'),
   ];
 }
@@ -63,7 +77,7 @@ export function anchorOf({ letter }: Entry): string {
 }
 
 function resultOf(record: StoredRecord): string {
-  if (record.kind === 'import') return 'imported';
+  if (record.kind === 'import') return record.skipped?.length ? 'imported in part' : 'imported';
   if (record.exit_code !== 0) return `failed, status ${record.exit_code}`;
   return isIncomplete(record) ? 'partial' : 'finished';
 }

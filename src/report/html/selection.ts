@@ -1,12 +1,16 @@
 // Which records a report is made of.
 import { Refusal } from '../../base/errors.ts';
+import { statOf } from '../../base/files.ts';
 import { findRecord, recentRecords } from '../../records/read.ts';
 import type { StoredRecord } from '../../records/schema.ts';
+import { storedFiles } from '../../records/store.ts';
 
 /** Each gets a letter. */
 const MOST_NAMED = 26;
 const MOST_RESULTS = 10_000;
 const HISTORY_DEPTH = 200;
+/** The history is held in memory, and a record of 100,000 ranks has some 50 MiB. */
+const HISTORY_BYTES = 256 * 1024 * 1024;
 
 export interface Selection {
   records: StoredRecord[];
@@ -14,7 +18,11 @@ export interface Selection {
 }
 
 function latestWithHistory(): Selection {
-  const history = recentRecords(HISTORY_DEPTH);
+  let bytes = 0;
+  const affordable = storedFiles()
+    .slice(0, HISTORY_DEPTH)
+    .filter(({ path }) => (bytes += statOf(path)?.size ?? 0) <= HISTORY_BYTES);
+  const history = recentRecords(affordable.length);
   // With nothing stored, findRecord has the words.
   return { records: [history[0] ?? findRecord(undefined)], history };
 }

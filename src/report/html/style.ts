@@ -19,7 +19,7 @@ export const STYLE = `
 }
 * { box-sizing: border-box; }
 body {
-  max-width: 70rem; margin: 0 auto; padding: 1.5rem 1rem 3rem;
+  max-width: 80rem; margin: 0 auto; padding: 1.5rem 1rem 3rem;
   background: var(--page); color: var(--ink);
   font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
 }
@@ -28,25 +28,26 @@ h2 { margin: 2.5rem 0 1rem; padding-bottom: .3rem; border-bottom: 2px solid var(
 h3 { margin: 2rem 0 .5rem; font-size: 1.05rem; }
 h2 + h3 { margin-top: 1rem; }
 a { color: var(--link); }
-nav { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; margin: .5rem 0 1rem; }
+nav { margin-bottom: 1rem; font-size: .85rem; }
 .brand, .note, dt, summary { color: var(--soft); font-size: .85rem; }
 .brand { margin: 0; }
 .note { margin: .4rem 0; }
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .1rem 1rem; align-items: baseline; }
 dd { margin: 0; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr)); gap: .6rem; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr)); gap: .6rem; }
 .tiles div, .advice, .alert { padding: .6rem .9rem; border-radius: 6px; background: var(--card); }
 .tiles dd { font-size: 1.35rem; font-weight: 600; }
+.tiles small { display: block; font-weight: 400; }
 .advice { margin: 0; padding-left: 2.2rem; }
 .advice li + li { margin-top: .4rem; }
 .alert { border-left: 4px solid var(--bad); background: var(--bad-card); }
-.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: 0 2.5rem; }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); gap: 0 1.5rem; }
 figure { min-width: 0; margin: 1rem 0; }
 figcaption { font-weight: 600; }
 .legend { display: flex; flex-wrap: wrap; gap: 0 .9rem; margin: .2rem 0 .4rem; padding: 0; font-size: .8rem; }
 .legend li { display: flex; align-items: center; gap: .3rem; }
 .legend svg { flex: none; }
-.chart { display: block; width: 100%; max-width: 34rem; height: auto; overflow: visible; font-size: 11.5px; }
+.chart { display: block; width: 100%; max-width: 30rem; height: auto; overflow: visible; font-size: 12px; }
 .chart text { fill: var(--soft); white-space: pre; }
 .patterns { position: absolute; width: 0; height: 0; }
 .scroll { overflow-x: auto; }
@@ -55,19 +56,24 @@ th, td { padding: .25rem .5rem; border-bottom: 1px solid var(--line); text-align
 th { color: var(--soft); font-weight: 600; }
 tbody tr:hover { background: var(--card); }
 .name, .prose { text-align: left; }
-.prose { min-width: 9rem; white-space: normal; }
+.prose { white-space: normal; min-width: 7rem; }
 small { color: var(--soft); font-size: .75rem; }
 .bar { width: 5rem; height: .65rem; margin-left: .5rem; background: var(--card); }
 .bars { margin: .4rem 0; padding: 0; list-style: none; font-size: .85rem; }
 .bars .bar { display: block; width: 100%; height: 1rem; margin: .1rem 0 .5rem; }
 summary { padding: .3rem 0; cursor: pointer; }
+@media (max-width: 30rem) {
+  h1 { font-size: 1.3rem; }
+  .bar { width: 2.5rem; }
+}
 @media print {
   body { max-width: none; padding: 0; font-size: 10pt; }
   :root { font-size: 12px; }
   nav, details:not([open]) { display: none; }
   figure, tr, .tiles, .advice { break-inside: avoid; }
   h2, h3, h3 + .note { break-after: avoid; }
-  .figures { grid-template-columns: 1fr 1fr; }
+  .figures { grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)); }
+  .bar { width: 3rem; }
   .scroll { overflow: visible; }
   .name { white-space: normal; }
 }

@@ -1,10 +1,10 @@
 import { areaY, dot, line, type Markish, ruleX, ruleY } from '@observablehq/plot';
 import type { BenchResult } from '../../../records/schema.ts';
-import { axisFromZero, logAxis, type SizeAxis, sizeAxis } from '../axes.ts';
+import { type Axis, axisFromZero, logAxis, type SizeAxis, sizeAxis } from '../axes.ts';
 import { DASHES, draw, figure, type Key, MUTED } from '../chart.ts';
 import { type Content, html, visibleText } from '../markup.ts';
 import { greatest, isAmount, isPositive, showBytes, showNumber } from '../numbers.ts';
-import { bar, note } from '../tables.ts';
+import { bar } from '../tables.ts';
 import type { Bandwidth, Point } from './curves.ts';
 
 const SIZE_TICKS = 6;
@@ -14,17 +14,20 @@ export interface Series extends Key {
 }
 
 interface Trace extends Key {
-  values: { bytes: number; value: number }[];
+  values: { bytes: number; value: number; text: string }[];
 }
 
 function tracesOf(
   series: readonly Series[],
   valueOf: (point: Point) => number | null | undefined,
+  describe: (number: string, point: Point) => string,
 ): Trace[] {
   const valuesOf = (points: Point[]): Trace['values'] =>
     points.flatMap((point) => {
       const value = valueOf(point);
-      return isPositive(value) ? { bytes: point.bytes, value } : [];
+      return isPositive(value)
+        ? { bytes: point.bytes, value, text: describe(showNumber(value), point) }
+        : [];
     });
   return series
     .map((one) => ({ ...one, values: valuesOf(one.points) }))
@@ -38,13 +41,13 @@ const allSizes = (traces: readonly Trace[]): number[] =>
   traces.flatMap(({ values }) => values.map(({ bytes }) => bytes));
 
 /** The line leaves out a size of zero, which is not on the axis' scale. */
-function marksOf(trace: Trace, x: SizeAxis, unit: string): Markish {
+function marksOf(trace: Trace, x: SizeAxis): Markish {
   const isDashed = trace.shape === 'dashes';
-  const points = trace.values.map(({ bytes, value }) => ({
+  const points = trace.values.map(({ bytes, value, text }) => ({
     bytes,
     x: x.place(bytes),
     y: value,
-    title: visibleText(`${trace.name}, ${showBytes(bytes)}: ${showNumber(value)}${unit}`),
+    title: visibleText(`${trace.name}, ${showBytes(bytes)}: ${text}`),
   }));
   const channels = { x: 'x', y: 'y', stroke: trace.colour };
   return [
@@ -61,38 +64,56 @@ function marksOf(trace: Trace, x: SizeAxis, unit: string): Markish {
   ];
 }
 
-/** One size makes no curve. */
-function barsOf(traces: readonly Trace[], unit: string): Content {
+/** Null if there are several sizes. One size makes no curve. */
+function barsAtOneSize(title: string, traces: readonly Trace[]): Content {
+  const [size, other] = new Set(allSizes(traces));
+  if (other !== undefined) return null;
   const longest = greatest(allValues(traces));
   const items = traces.flatMap(({ name, colour, shape, values }) =>
     values.map(
-      ({ value }) =>
-        html`<li>${name}: <b>${showNumber(value)}${unit}</b>${bar(value / longest, shape === 'dashes' ? MUTED : colour)}</li>`,
+      ({ value, text }) =>
+        html`<li>${name}: <b>${text}</b>${bar(value / longest, shape === 'dashes' ? MUTED : colour)}</li>`,
     ),
   );
-  return html`<ul class="bars">${items}</ul>`;
+  return figure(
+    size ? `${title} at ${showBytes(size)}` : title,
+    [],
+    html`<ul class="bars">${items}</ul>`,
+  );
 }
 
-function chartBySize(title: string, unit: string, traces: Trace[], yAxis: typeof logAxis): Content {
-  if (traces.length === 0) return null;
-  const sizes = allSizes(traces);
-  if (new Set(sizes).size === 1) {
-    const where = sizes[0] ? ` at ${showBytes(sizes[0])}` : '';
-    return figure(title + where, [], barsOf(traces, ` ${unit}`));
-  }
-  const x = sizeAxis('size', sizes, SIZE_TICKS);
-  const marks = traces.map((trace) => marksOf(trace, x, ` ${unit}`));
-  return figure(title, traces, draw(x, yAxis(unit, allValues(traces)), marks));
+function curves(
+  title: string,
+  traces: readonly Trace[],
+  y: Axis,
+  behind?: (x: SizeAxis) => Markish,
+): Content {
+  const x = sizeAxis('size', allSizes(traces), SIZE_TICKS);
+  return figure(title, traces, draw(x, y, [behind?.(x), traces.map((trace) => marksOf(trace, x))]));
 }
 
 export function latencyChart(series: readonly Series[]): Content {
-  const traces = tracesOf(series, ({ time_us }) => time_us);
-  return chartBySize('Latency', 'µs', traces, logAxis);
+  const traces = tracesOf(
+    series,
+    ({ time_us }) => time_us,
+    (time) => `${time} µs`,
+  );
+  if (traces.length === 0) return null;
+  return (
+    barsAtOneSize('Latency', traces) ?? curves('Latency', traces, logAxis('µs', allValues(traces)))
+  );
 }
 
-export function bandwidthChart(series: readonly Series[], bandwidth: Bandwidth): Content {
-  const traces = tracesOf(series, (point) => bandwidth.of(point));
-  return chartBySize(bandwidth.title, 'GB/s', traces, axisFromZero);
+export function bandwidthChart(series: readonly Series[], { title, of }: Bandwidth): Content {
+  const traces = tracesOf(series, of, (rate) => `${rate} GB/s`);
+  if (traces.length === 0) return null;
+  return (
+    barsAtOneSize(title, traces) ?? curves(title, traces, axisFromZero('GB/s', allValues(traces)))
+  );
+}
+
+export function showInterval({ speedup_low, speedup_high }: BenchResult): string {
+  return `${showNumber(speedup_low)} to ${showNumber(speedup_high)}`;
 }
 
 function withInterval({ points }: Series): BenchResult[] {
@@ -115,20 +136,28 @@ function intervalMarks(series: Series, x: SizeAxis): Markish {
 }
 
 export function speedupChart(series: readonly Series[]): Content {
-  const traces = tracesOf(series, ({ paired }) => paired?.speedup);
+  const title = 'Speed-up, with its 95% interval';
+  const traces = tracesOf(
+    series,
+    ({ paired }) => paired?.speedup,
+    (ratio, { paired }) => `${ratio}× (${paired && showInterval(paired)})`,
+  );
   if (traces.length === 0) return null;
   const highs = series.flatMap(withInterval).map(({ speedup_high }) => speedup_high);
-  const x = sizeAxis('size', allSizes(traces), SIZE_TICKS);
   const y = axisFromZero('host time / hpcrun time', [1, ...allValues(traces), ...highs]);
-  const marks = [
-    ruleY([1], { stroke: MUTED, strokeWidth: 1.5, strokeDasharray: DASHES }),
-    series.map((one) => intervalMarks(one, x)),
-    traces.map((trace) => marksOf(trace, x, '×')),
-  ];
-  return figure(
-    'Speed-up, with its 95% interval',
-    [...traces, { name: 'as fast as the host MPI', colour: MUTED, shape: 'dashes' }],
-    draw(x, y, marks),
-    note('The interval covers the rounds of one launch. Launches differ by more.'),
+  const par: Trace = {
+    name: 'as fast as the host MPI',
+    colour: MUTED,
+    shape: 'dashes',
+    values: allSizes(traces)
+      .slice(0, 1)
+      .map((bytes) => ({ bytes, value: 1, text: '1×' })),
+  };
+  return (
+    barsAtOneSize(title, [...traces, par]) ??
+    curves(title, [...traces, { ...par, values: [] }], y, (x) => [
+      ruleY([1], { stroke: MUTED, strokeWidth: 1.5, strokeDasharray: DASHES }),
+      series.map((one) => intervalMarks(one, x)),
+    ])
   );
 }

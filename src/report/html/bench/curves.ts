@@ -5,10 +5,10 @@ import { isAmount, showCounted } from '../numbers.ts';
 import type { Entry } from '../entries.ts';
 
 export interface Point {
+  /** One rank's block, so that all tools' curves share an axis. */
   bytes: number;
   time_us: number;
   busbw_gbps: number | null;
-  algbw_gbps: number | null;
   /** Only hpcrun's own benchmark times two sides. */
   paired?: BenchResult;
 }
@@ -18,6 +18,8 @@ export interface Curve {
   entry: Entry;
   /** What tells it from the other curves of its record. */
   detail: string;
+  /** Its file gave the size of all blocks together. */
+  isRescaled: boolean;
   /** By size. */
   points: Point[];
 }
@@ -31,19 +33,31 @@ function benchCurves(entry: Entry, record: BenchRecord): Curve[] {
     benchmark,
     entry,
     detail: '',
-    points: bySize(rows.map((row) => ({ ...row, algbw_gbps: null, paired: row }))),
+    isRescaled: false,
+    points: bySize(rows.map((row) => ({ ...row, paired: row }))),
   }));
 }
 
 function importedCurves(entry: Entry, { results }: ImportRecord): Curve[] {
   const groups = groupedBy(results, (row) => JSON.stringify([row.name, row.ranks, row.variant]));
   return [...groups.values()].map((rows) => {
-    const [{ name, ranks, variant }] = rows;
+    const [{ name, ranks, variant, block_bytes: firstBlock }] = rows;
+    const details = [
+      ranks !== null && showCounted(ranks, 'rank'),
+      variant,
+      firstBlock === null && 'by the size of all blocks',
+    ];
+    const points = rows.map(({ bytes, block_bytes, time_us, busbw_gbps }) => ({
+      bytes: block_bytes ?? bytes,
+      time_us,
+      busbw_gbps,
+    }));
     return {
       benchmark: name,
       entry,
-      detail: [ranks !== null && showCounted(ranks, 'rank'), variant].filter(Boolean).join(', '),
-      points: bySize(rows.map((row) => ({ ...row, paired: undefined }))),
+      detail: details.filter(Boolean).join(', '),
+      isRescaled: rows.some(({ bytes, block_bytes }) => (block_bytes ?? bytes) !== bytes),
+      points: bySize(points),
     };
   });
 }
@@ -61,13 +75,14 @@ export function hostPoints({ points }: Curve): Point[] {
   return points.flatMap(({ bytes, paired }) => {
     if (!paired) return [];
     const busbw_gbps = (paired.busbw_gbps * paired.time_us) / paired.host_us;
-    return { bytes, time_us: paired.host_us, busbw_gbps, algbw_gbps: null };
+    return { bytes, time_us: paired.host_us, busbw_gbps };
   });
 }
 
 export interface Bandwidth {
   title: string;
-  of(point: Point): number | null;
+  heading: string;
+  of: (point: Point) => number | null;
 }
 
 /** Bus bandwidth has a factor for the ranks, so it never shares an axis with the plain kind. */
@@ -76,10 +91,14 @@ export function bandwidthFor(curves: readonly Curve[]): Bandwidth {
     points.every(({ bytes, busbw_gbps }) => bytes === 0 || busbw_gbps !== null),
   );
   return hasBus
-    ? { title: 'Bus bandwidth', of: ({ bytes, busbw_gbps }) => (bytes > 0 ? busbw_gbps : null) }
+    ? {
+        title: 'Bus bandwidth',
+        heading: 'bus GB/s',
+        of: ({ bytes, busbw_gbps }) => (bytes > 0 ? busbw_gbps : null),
+      }
     : {
-        title: 'Bandwidth',
-        of: ({ bytes, time_us, algbw_gbps }) =>
-          bytes > 0 ? (algbw_gbps ?? bytes / time_us / 1e3) : null,
+        title: 'Bandwidth (size / time)',
+        heading: 'GB/s',
+        of: ({ bytes, time_us }) => (bytes > 0 ? bytes / time_us / 1e3 : null),
       };
 }

@@ -6,7 +6,7 @@ import { groupedBy } from '../grouped.ts';
 import { type Content, html } from '../markup.ts';
 import { showBytes, showCount, showNumber, UNKNOWN } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
-import { bandwidthChart, latencyChart, type Series, speedupChart } from './charts.ts';
+import { bandwidthChart, latencyChart, type Series, showInterval, speedupChart } from './charts.ts';
 import {
   type Bandwidth,
   bandwidthFor,
@@ -26,12 +26,23 @@ function nameOf({ entry, detail }: Curve): string {
   return [entry.name, detail].filter(Boolean).join(', ');
 }
 
-function seriesOf(curve: Curve, at: number, curves: readonly Curve[]): Series[] {
-  const own: Series = { ...curve, name: nameOf(curve), colour: colour(at), shape: 'line' };
+/** A record keeps its colour from panel to panel, unless two curves would then share one. */
+function colourOf(curve: Curve, curves: readonly Curve[]): string {
+  const own = new Set(curves.map(({ entry }) => colour(entry.place)));
+  return colour(own.size === curves.length ? curve.entry.place : curves.indexOf(curve));
+}
+
+function seriesOf(curve: Curve, curves: readonly Curve[]): Series[] {
+  const own: Series = {
+    points: curve.points,
+    name: nameOf(curve),
+    colour: colourOf(curve, curves),
+    shape: 'line',
+  };
   const host = hostPoints(curve);
   if (host.length === 0) return [own];
   const isAlone = curves.length === 1;
-  const prefix = isAlone && !curve.entry.letter ? '' : `${own.name}: `;
+  const prefix = curve.entry.letter ? `${own.name}: ` : '';
   return [
     { ...own, name: `${prefix}hpcrun` },
     {
@@ -48,8 +59,7 @@ const PAIRED_COLUMNS: Column<Row>[] = [
   { title: 'speed-up', cell: ({ paired }) => showNumber(paired?.speedup) },
   {
     title: '95% interval',
-    cell: ({ paired }) =>
-      paired ? `${showNumber(paired.speedup_low)} to ${showNumber(paired.speedup_high)}` : UNKNOWN,
+    cell: ({ paired }) => (paired ? showInterval(paired) : UNKNOWN),
   },
   {
     title: 'algorithm',
@@ -69,11 +79,8 @@ function numbersOf(curves: readonly Curve[], bandwidth: Bandwidth): Content {
   const columns: Column<Row>[] = [
     ...(curves.length > 1 ? [curveColumn] : []),
     { title: 'size', cell: (row) => showBytes(row.bytes) },
-    {
-      title: `${bandwidth.title.toLowerCase()}, GB/s`,
-      cell: (row) => showNumber(bandwidth.of(row)),
-    },
-    { title: 'µs', cell: (row) => showNumber(row.time_us) },
+    { title: bandwidth.heading, cell: (row) => showNumber(bandwidth.of(row)) },
+    { title: 'time µs', cell: (row) => showNumber(row.time_us) },
     ...(rows.some(({ paired }) => paired) ? PAIRED_COLUMNS : []),
   ];
   return folded('The numbers', table(columns, rows));
@@ -92,9 +99,12 @@ function verdictOf(curve: Curve): string | false {
 }
 
 function panel(title: string, curves: readonly Curve[]): Content {
-  const series = curves.flatMap(seriesOf);
+  const series = curves.flatMap((curve) => seriesOf(curve, curves));
   const bandwidth = bandwidthFor(curves);
-  return html`<h3>${title}</h3>${note(...curves.map(verdictOf))}
+  const rescaled =
+    curves.some(({ isRescaled }) => isRescaled) &&
+    "A size is one rank's block, also where a file gave that of all blocks.";
+  return html`<h3>${title}</h3>${note(...curves.map(verdictOf), rescaled)}
 ${figures(latencyChart(series), bandwidthChart(series, bandwidth), speedupChart(series))}
 ${numbersOf(curves, bandwidth)}`;
 }
@@ -115,6 +125,8 @@ export function benchmarks(entries: readonly Entry[]): Content {
   if (panels.length === 0) return null;
   return [
     note(
+      entries.some(({ record }) => record.kind === 'bench') &&
+        'An interval covers the rounds of one launch; launches differ by more.',
       panels.length > MOST_PANELS &&
         `These are the first ${MOST_PANELS} of ${showCount(panels.length)} benchmarks.`,
     ),

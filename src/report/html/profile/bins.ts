@@ -1,6 +1,6 @@
 // Neighbouring ranks share a bar or a cell, so that a chart of 100,000 is no larger than one of 64.
-import type { PerRank } from '../../../records/schema.ts';
-import { type Axis, thinned } from '../axes.ts';
+import type { Profile } from '../../profile/profile.ts';
+import type { Axis } from '../axes.ts';
 import { greatest, showCount } from '../numbers.ts';
 
 const MOST_BINS = 64;
@@ -12,7 +12,7 @@ export interface Bin {
   /** One past its last rank. */
   end: number;
   name: string;
-  /** Where its counted ranks are in the columns of `per_rank`. */
+  /** Where its counted ranks are in the profile's list. */
   rows: number[];
   /** How many of its ranks have no counters. */
   missing: number;
@@ -25,14 +25,16 @@ export interface Bins {
   ranks: number;
 }
 
-export function binsOf(size: number, perRank: PerRank): Bins {
-  const ranks = Math.min(MOST_RANKS, Math.ceil(Math.max(1, size, greatest(perRank.rank) + 1)));
-  const width = 2 ** Math.max(0, Math.ceil(Math.log2(ranks / MOST_BINS)));
+function widthFor(ranks: number, mostParts: number): number {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(ranks / mostParts)));
+}
+
+export function binsOf({ record, ranks: counted }: Profile): Bins {
+  const last = greatest(counted.map(({ rank }) => rank));
+  const ranks = Math.min(MOST_RANKS, Math.ceil(Math.max(1, record.ranks, last + 1)));
+  const width = widthFor(ranks, MOST_BINS);
   const rowsByBin = Array.from({ length: Math.ceil(ranks / width) }, (): number[] => []);
-  for (const [row, rank] of perRank.rank.entries()) {
-    if (row < perRank.wall_seconds.length && row < perRank.call_seconds.length)
-      rowsByBin[Math.floor(rank / width)]?.push(row);
-  }
+  for (const [row, { rank }] of counted.entries()) rowsByBin[Math.floor(rank / width)]?.push(row);
   const all = rowsByBin.map((rows, at) => {
     const first = at * width;
     const end = Math.min(ranks, first + width);
@@ -43,12 +45,12 @@ export function binsOf(size: number, perRank: PerRank): Bins {
 }
 
 /** Rank r covers r to r + 1, and its tick is in the middle. */
-export function rankAxis(label: string, { all, ranks }: Bins): Axis {
-  const starts = all.map(({ first }) => first + 0.5);
+export function rankAxis(label: string, { ranks }: Bins): Axis {
+  const stride = widthFor(ranks, ranks > 1000 ? 5 : 8);
   return {
     label,
     domain: [0, ranks],
-    ticks: thinned(starts, ranks > 1000 ? 5 : 8),
+    ticks: Array.from({ length: Math.ceil(ranks / stride) }, (_, at) => at * stride + 0.5),
     format: (at) => showCount(at - 0.5),
   };
 }

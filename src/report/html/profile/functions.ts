@@ -1,9 +1,10 @@
 import { isStartOrEnd } from '../../../records/functions.ts';
-import type { FunctionCalls, RunRecord } from '../../../records/schema.ts';
+import type { FunctionCalls } from '../../../records/schema.ts';
 import { explainFallback } from '../../fallbacks.ts';
+import { type Profile, shareOf } from '../../profile/profile.ts';
 import { colour, MUTED } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
-import { showBytes, showCount, showCounted, showSeconds, sum, UNKNOWN } from '../numbers.ts';
+import { showBytes, showCount, showCounted, showSeconds, UNKNOWN } from '../numbers.ts';
 import { type Column, folded, note, shareBar, table } from '../tables.ts';
 
 const SHOWN_AT_ONCE = 10;
@@ -11,13 +12,6 @@ const SHOWN_AT_ONCE = 10;
 const MOST_ROWS = 1000;
 /** How many functions have a colour of their own, in the table and in the charts. */
 export const COLOURED = 5;
-
-/** MPI_Init and MPI_Finalize come last, since they lie outside the wall time. */
-export function costliestFirst(calls: readonly FunctionCalls[]): FunctionCalls[] {
-  return calls.toSorted(
-    (a, b) => Number(isStartOrEnd(a.name)) - Number(isStartOrEnd(b.name)) || b.seconds - a.seconds,
-  );
-}
 
 export function functionColour(place: number): string {
   return place < COLOURED ? colour(place) : MUTED;
@@ -33,12 +27,11 @@ const SPREAD_COLUMNS: Column<FunctionCalls>[] = [
   { title: 'greatest', cell: ({ spread }) => onRank(spread?.greatest) },
 ];
 
-export function functionTable(record: RunRecord): Content {
+export function functionTable({ record, functions, wall }: Profile): Content {
   const { per_rank, counted_ranks, ranks } = record;
-  const calls = costliestFirst(record.calls);
-  const wall = per_rank ? sum(per_rank.wall_seconds) : record.mpi_seconds;
-  const share = (row: FunctionCalls): number | null =>
-    wall && !isStartOrEnd(row.name) ? Math.min(1, row.seconds / wall) : null;
+  const calls = [...functions, ...record.calls.filter(({ name }) => isStartOrEnd(name))];
+  const share = ({ name, seconds }: FunctionCalls): number | null =>
+    isStartOrEnd(name) ? null : shareOf(seconds, wall);
   const columns: Column<FunctionCalls>[] = [
     { title: 'function', kind: 'name', cell: (row) => row.name },
     {
@@ -62,13 +55,15 @@ export function functionTable(record: RunRecord): Content {
       per_rank
         ? 'Wall time runs from MPI_Init to MPI_Finalize, which have no share of it.'
         : 'This record counts only the collectives that hpcrun accelerates, and has no figures by rank.',
+      record.positions?.some((position) => position.function !== null) &&
+        'Calls that never returned are not in this table.',
       record.paused && 'What ran while MPI_Pcontrol had paused the count is left out.',
     ),
   ];
 }
 
-export function pathTable({ calls }: RunRecord): Content {
-  const rows = costliestFirst(calls).flatMap((owner) =>
+export function pathTable({ functions }: Profile): Content {
+  const rows = functions.flatMap((owner) =>
     owner.paths.map((path, at) => ({ path, owner, isFirst: at === 0 })),
   );
   const columns: Column<(typeof rows)[number]>[] = [
@@ -82,7 +77,7 @@ export function pathTable({ calls }: RunRecord): Content {
     {
       title: 'share of its calls',
       cell: ({ path, owner }) =>
-        shareBar(path.count / owner.count, path.accelerated ? colour(0) : MUTED),
+        shareBar(shareOf(path.count, owner.count), path.accelerated ? colour(0) : MUTED),
     },
     { title: 'calls', cell: ({ path }) => showCount(path.count) },
     { title: 'bytes', cell: ({ path }) => showBytes(path.bytes) },

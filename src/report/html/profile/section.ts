@@ -1,9 +1,17 @@
 import { rankList } from '../../../base/rank-list.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
 import { adviceFor } from '../../profile/advice.ts';
+import {
+  mpiShare,
+  type Profile,
+  profileOf,
+  shareOf,
+  sum,
+  whyUncounted,
+} from '../../profile/profile.ts';
 import { figures } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
-import { showCount, showSeconds, showShare, sum, UNKNOWN } from '../numbers.ts';
+import { showCount, showSeconds, showShare, UNKNOWN } from '../numbers.ts';
 import { type Column, note, table } from '../tables.ts';
 import { binsOf } from './bins.ts';
 import { functionTable, pathTable } from './functions.ts';
@@ -17,23 +25,32 @@ function titled(title: string, content: Content): Content {
   return content && html`<h3>${title}</h3>\n${content}`;
 }
 
-function tiles({ wall_seconds, per_rank, calls, awaited }: RunRecord): Content {
+function tiles(profile: Profile): Content {
+  const { wall_seconds, calls, awaited } = profile.record;
   const served = calls.filter(({ paths }) => paths.length > 0);
-  const all: [string, string | false | null | undefined][] = [
-    ['wall time, with the launch', showSeconds(wall_seconds)],
+  const accelerated = shareOf(
+    sum(served, (one) => one.accelerated),
+    sum(served, (one) => one.count),
+  );
+  const all: [string, Content][] = [
+    ['job time', html`${showSeconds(wall_seconds)} <small>with the launch</small>`],
+    ['time in MPI', profile.ranks.length > 0 && showShare(mpiShare(profile))],
+    ['calls counted', showCount(sum(calls, ({ count }) => count))],
     [
-      "of the ranks' time in MPI",
-      per_rank && showShare(Math.min(1, sum(per_rank.call_seconds) / sum(per_rank.wall_seconds))),
+      'accelerated',
+      accelerated !== null &&
+        html`${showShare(accelerated)} <small>of the calls that hpcrun can serve</small>`,
     ],
-    ['calls counted', showCount(sum(calls.map(({ count }) => count)))],
     [
-      'of servable calls accelerated',
-      served.length > 0 &&
-        showShare(sum(served.map((one) => one.accelerated)) / sum(served.map((one) => one.count))),
+      'others wait for',
+      awaited &&
+        html`rank ${awaited.rank} <small>${showSeconds(awaited.seconds)} on average</small>`,
     ],
-    [`others wait ${showSeconds(awaited?.seconds)} for`, awaited && `rank ${awaited.rank}`],
   ];
-  return html`<dl class="tiles">${all.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+  const shown = all.map(
+    ([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`,
+  );
+  return html`<dl class="tiles">${shown}</dl>`;
 }
 
 const RANKS: Column<{ ranks: number[] }> = {
@@ -70,29 +87,28 @@ function adviceList(record: RunRecord): Content {
   return items.length > 0 && html`<ol class="advice">${items}</ol>`;
 }
 
-function charts(record: RunRecord): Content {
-  const { per_rank, traffic, calls } = record;
-  if (!per_rank) return null;
-  const bins = binsOf(record.ranks, per_rank);
+function charts(profile: Profile): Content {
+  const { ranks, traffic, functions } = profile;
+  const bins = ranks.length > 0 && binsOf(profile);
   return figures(
-    rankTimeChart(record, per_rank, bins),
-    traffic && trafficChart(traffic, bins),
-    sizesChart(calls),
+    bins && rankTimeChart(profile, bins),
+    bins && traffic && trafficChart(traffic, bins),
+    sizesChart(functions),
   );
 }
 
-export function profile(record: RunRecord): Content {
-  if (record.plain) return note("Nothing was counted: the job ran without hpcrun's library.");
-  const isCounted = record.counted_ranks > 0;
+export function profileSection(record: RunRecord): Content {
+  const profile = profileOf(record);
+  const uncounted = whyUncounted(record);
   return [
-    isCounted ? tiles(record) : note("Nothing was counted: no rank's counters arrived."),
+    uncounted ? html`<p>${uncounted}</p>` : tiles(profile),
     titled('Where the ranks were when the job was cut short', positionTable(record)),
     titled('Ranks without counters', missingTable(record)),
     titled('Worth trying', adviceList(record)),
-    isCounted && [
-      titled('Functions', functionTable(record)),
-      charts(record),
-      titled('Algorithms and fallbacks', pathTable(record)),
+    !uncounted && [
+      titled('Functions', functionTable(profile)),
+      charts(profile),
+      titled('Algorithms and fallbacks', pathTable(profile)),
     ],
   ];
 }

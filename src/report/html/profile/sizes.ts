@@ -10,15 +10,15 @@ import {
   showBytes,
   showCount,
   showShare,
-  sum,
+  total,
 } from '../numbers.ts';
 import { folded, note, table } from '../tables.ts';
-import { costliestFirst, functionColour } from './functions.ts';
+import { functionColour } from './functions.ts';
 
 const MOST_DRAWN = 10;
 const MOST_LISTED = 1000;
 const ROW_HEIGHT = 34;
-const LONGEST_NAME = 14;
+const LONGEST_NAME = 12;
 /** Of a row. A few huge messages can matter more than a million small ones. */
 const LOWEST_BAR = 0.05;
 
@@ -35,12 +35,12 @@ interface Bucket {
 function bucketsOf({ name, sizes = [] }: FunctionCalls, place: number): Bucket[] {
   const buckets = sizes.filter(({ bytes, count }) => isAmount(bytes) && isPositive(count));
   const counts = buckets.map(({ count }) => count);
-  const [total, fullest] = [sum(counts), greatest(counts)];
+  const [all, fullest] = [total(counts), greatest(counts)];
   return buckets.slice(0, MOST_LISTED).map(({ bytes, count }) => ({
     name,
     bytes,
     count,
-    share: count / total,
+    share: count / all,
     height: Math.max(LOWEST_BAR, (0.8 * count) / fullest),
     fill: functionColour(place),
   }));
@@ -52,7 +52,7 @@ function rangeOf({ bytes }: Bucket): string {
 
 function histograms(rows: readonly Bucket[][]): Content {
   const sizes = rows.flat().map(({ bytes }) => bytes);
-  const x = sizeAxis('bytes in a call, rounded down to a power of two', sizes, 5);
+  const x = sizeAxis('size, rounded down to a power of two', sizes, 5);
   const halfWidth = Math.min(0.45, (x.domain[1] - x.domain[0]) / 24);
   const bars = rows.flatMap((buckets, row) =>
     buckets.map((bucket) => ({
@@ -80,14 +80,13 @@ function histograms(rows: readonly Bucket[][]): Content {
   return draw(x, y, marks, {
     height: 46 + ROW_HEIGHT * rows.length,
     marginTop: 6,
-    marginLeft: 104,
+    marginLeft: 92,
   });
 }
 
-export function sizesChart(calls: readonly FunctionCalls[]): Content {
-  const rows = costliestFirst(calls)
-    .map(bucketsOf)
-    .filter((buckets) => buckets.length > 0);
+/** Of functions with the costliest first. */
+export function sizesChart(functions: readonly FunctionCalls[]): Content {
+  const rows = functions.map(bucketsOf).filter((buckets) => buckets.length > 0);
   if (rows.length === 0) return null;
   return figure(
     'Message sizes',

@@ -1,33 +1,34 @@
 import { frame, rect } from '@observablehq/plot';
 import type { Traffic } from '../../../records/schema.ts';
+import { heaviestPairs, type Pair, pairAt } from '../../profile/traffic-sums.ts';
 import type { Axis } from '../axes.ts';
-import { draw, figure, type Key, MISSING } from '../chart.ts';
+import { draw, figure, type Key, MISSING, MISSING_KEY } from '../chart.ts';
 import { groupedBy } from '../grouped.ts';
 import type { Content } from '../markup.ts';
 import { greatest, isAmount, least, showBytes, showCount, showCounted } from '../numbers.ts';
-import { folded, note, table } from '../tables.ts';
+import { type Column, folded, note, table } from '../tables.ts';
 import { type Bin, type Bins, missingIn, rankAxis } from './bins.ts';
 
 const SHADES = 5;
-const HEAVIEST_SHOWN = 20;
+const MOST_LISTED = 64;
 
-export interface Cell {
+interface Cell {
   from: Bin;
   to: Bin;
   messages: number;
   bytes: number;
 }
 
-export function cellsOf(traffic: Traffic, { all, width }: Bins): Cell[] {
+function cellsOf(traffic: Traffic, { all, width }: Bins): Cell[] {
   const cells = new Map<number, Cell>();
-  for (const [pair, sender] of traffic.from.entries()) {
-    const row = Math.floor(sender / width);
-    const column = Math.floor((traffic.to[pair] ?? Number.NaN) / width);
-    const [from, to, bytes] = [all[row], all[column], traffic.bytes[pair]];
-    if (!from || !to || !isAmount(bytes)) continue;
+  for (const at of traffic.bytes.keys()) {
+    const pair = pairAt(traffic, at);
+    const [row, column] = [Math.floor(pair.from / width), Math.floor(pair.to / width)];
+    const [from, to] = [all[row], all[column]];
+    if (!from || !to || !isAmount(pair.bytes)) continue;
     const cell = cells.get(row * all.length + column) ?? { from, to, messages: 0, bytes: 0 };
-    cell.messages += traffic.messages[pair] ?? Number.NaN;
-    cell.bytes += bytes;
+    cell.messages += pair.messages;
+    cell.bytes += pair.bytes;
     cells.set(row * all.length + column, cell);
   }
   return [...cells.values()];
@@ -51,24 +52,19 @@ function shadesFor(cells: readonly Cell[]): { keys: Key[]; of: (cell: Cell) => s
   return { keys, of };
 }
 
-function heaviestPairs({ from, to, messages, bytes }: Traffic): Content {
-  const floor = Float64Array.from(bytes).toSorted().at(-HEAVIEST_SHOWN) ?? 0;
-  const pairs = [...bytes.keys()]
-    .filter((pair) => (bytes[pair] ?? 0) >= floor)
-    .toSorted((a, b) => (bytes[b] ?? 0) - (bytes[a] ?? 0));
+function numbersOf(traffic: Traffic): Content {
+  const pairs = traffic.bytes.length;
+  const columns: Column<Pair>[] = [
+    { title: 'from rank', cell: ({ from }) => from },
+    { title: 'to rank', cell: ({ to }) => to },
+    { title: 'messages', cell: ({ messages }) => showCount(messages) },
+    { title: 'bytes', cell: ({ bytes }) => showBytes(bytes) },
+  ];
   return folded(
-    bytes.length > HEAVIEST_SHOWN
-      ? `The heaviest ${HEAVIEST_SHOWN} of ${showCount(bytes.length)} pairs`
+    pairs > MOST_LISTED
+      ? `The heaviest ${MOST_LISTED} of ${showCount(pairs)} pairs`
       : 'The numbers',
-    table<number>(
-      [
-        { title: 'from rank', cell: (pair) => from[pair] },
-        { title: 'to rank', cell: (pair) => to[pair] },
-        { title: 'messages', cell: (pair) => showCount(messages[pair]) },
-        { title: 'bytes', cell: (pair) => showBytes(bytes[pair]) },
-      ],
-      pairs.slice(0, HEAVIEST_SHOWN),
-    ),
+    table(columns, heaviestPairs(traffic, MOST_LISTED)),
   );
 }
 
@@ -77,7 +73,15 @@ function matrixOf(cells: readonly Cell[], bins: Bins): { keys: Key[]; drawing: C
   const gaps = bins.all.filter(({ missing }) => missing > 0);
   const inset = bins.all.length > 16 ? 0 : 1;
   const marks = [
-    rect(gaps, { x1: 0, x2: bins.ranks, y1: 'first', y2: 'end', fill: MISSING, title: missingIn }),
+    rect(gaps, {
+      x1: 0,
+      x2: bins.ranks,
+      y1: 'first',
+      y2: 'end',
+      fill: MISSING,
+      fillOpacity: ({ rows }: Bin) => (rows.length > 0 ? 0.4 : 1),
+      title: missingIn,
+    }),
     rect(cells, {
       x1: ({ to }: Cell) => to.first,
       x2: ({ to }: Cell) => to.end,
@@ -92,10 +96,9 @@ function matrixOf(cells: readonly Cell[], bins: Bins): { keys: Key[]; drawing: C
     frame({ stroke: 'var(--line)' }),
   ];
   const senders: Axis = { ...rankAxis('sender', bins), domain: [bins.ranks, 0], hasNoGrid: true };
-  const gapKey: Key = { name: 'no counters', colour: MISSING, shape: 'box' };
   return {
-    keys: gaps.length > 0 ? [...shades.keys, gapKey] : shades.keys,
-    drawing: draw(rankAxis('receiver', bins), senders, marks, { height: 380, marginRight: 70 }),
+    keys: gaps.length > 0 ? [...shades.keys, MISSING_KEY] : shades.keys,
+    drawing: draw(rankAxis('receiver', bins), senders, marks, { height: 380, marginRight: 34 }),
   };
 }
 
@@ -119,6 +122,6 @@ export function trafficChart(traffic: Traffic, bins: Bins): Content {
       bins.width > 1 && `A cell sums ${side} senders and ${side} receivers.`,
       unlisted,
     ),
-    heaviestPairs(traffic),
+    numbersOf(traffic),
   );
 }

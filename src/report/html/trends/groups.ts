@@ -5,7 +5,7 @@ import { subjectOf } from '../../../records/subject.ts';
 import { changedSettings } from '../../../settings/resolve.ts';
 import { commitOf, isIncomplete, startOf } from '../entries.ts';
 import { groupedBy } from '../grouped.ts';
-import { isPositive, sum } from '../numbers.ts';
+import { isPositive, total } from '../numbers.ts';
 
 export interface Sample {
   record: StoredRecord;
@@ -57,7 +57,7 @@ function valuesOf(record: StoredRecord, rows: readonly string[]): Sample['values
     return [
       record.wall_seconds,
       initToFinalize === null ? null : initToFinalize / record.counted_ranks,
-      inside ? sum(inside) / inside.length : null,
+      inside ? total(inside) / inside.length : null,
     ];
   }
   const times = timesOf(record);

@@ -85,7 +85,9 @@ function trendChart(trend: Trend): Content {
     draw(x, timeAxis(all), marks),
     note(
       conditionsOf(latest),
-      rows !== undefined && rows > 1 && `The geometric mean time of ${showCounted(rows, 'row')}.`,
+      rows !== undefined &&
+        rows > 1 &&
+        `A run's time is the geometric mean of its ${showCounted(rows, 'result')}.`,
       incomplete > 0 && `Left out: ${showCounted(incomplete, 'failed or partial run')}.`,
       ofOtherSizes > 0 && `Left out: ${showCounted(ofOtherSizes, 'run')} of other sizes.`,
     ),
