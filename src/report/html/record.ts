@@ -3,7 +3,6 @@ import { listed } from '../../base/units.ts';
 import type { ImportRecord, LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
 import { describeTool } from '../imported.ts';
-import { capitalised } from '../profile/figures.ts';
 import { whyPartial } from '../profile/overview.ts';
 import { factsOf } from '../record.ts';
 import { commitOf, type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
@@ -45,7 +44,10 @@ function launchAlerts(record: LaunchRecord): Content {
   const partial = record.kind === 'run' && whyPartial(record);
   return [
     record.exit_code !== 0 &&
-      alert(`The job failed with status ${record.exit_code}.`, capitalised(record.failure ?? '')),
+      alert(
+        'The job failed:',
+        `${record.failure ?? 'the cause is not known'} (status ${record.exit_code}).`,
+      ),
     partial && alert('The profile is partial:', `${partial}.`),
   ];
 }

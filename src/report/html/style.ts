@@ -47,8 +47,7 @@ figcaption { font-weight: 600; }
 .legend { display: flex; flex-wrap: wrap; gap: 0 .9rem; margin: .2rem 0 .4rem; padding: 0; font-size: .8rem; }
 .legend li { display: flex; align-items: center; gap: .3rem; }
 .legend svg { flex: none; }
-.chart { display: block; width: 100%; max-width: 30rem; height: auto; overflow: visible; font-size: 12px; }
-.chart text { fill: var(--soft); white-space: pre; }
+.chart { display: block; width: 100%; max-width: 30rem; height: auto; overflow: visible; color: var(--soft); font-size: 12px; }
 .patterns { position: absolute; width: 0; height: 0; }
 .scroll { overflow-x: auto; }
 table { min-width: 100%; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; }
@@ -72,9 +71,8 @@ summary { padding: .3rem 0; cursor: pointer; }
   nav, details:not([open]) { display: none; }
   figure, tr, .tiles, .advice { break-inside: avoid; }
   h2, h3, h3 + .note { break-after: avoid; }
-  .figures { grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)); }
+  .figures { grid-template-columns: 1fr 1fr; }
   .bar { width: 3rem; }
   .scroll { overflow: visible; }
-  .name { white-space: normal; }
 }
 `;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { storedRecord } from '../../../src/records/schema.ts';
@@ -108,6 +108,7 @@ test('10,000 ranks are binned without losing the slow rank, a byte or a missing 
       'ranks 9984-9999, a call that never returned: 5.00 s',
     ]),
   );
+  expect(texts('text', 'Time per rank')).toContain('rank 3333▼');
   const messages = texts('title', 'Who sends').map((title) => /in (\S+) mess/.exec(title)?.[1]);
   expect(messages.reduce((sum, count = '0') => sum + Number(count.replaceAll(',', '')), 0)).toBe(
     9990 * 6 * 1000,

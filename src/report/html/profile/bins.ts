@@ -9,7 +9,7 @@ const MOST_RANKS = 2 ** 31;
 
 export interface Bin {
   first: number;
-  /** One past its last rank. */
+  /** Where it ends on an axis. The last is drawn at full width, or it could be too thin to see. */
   end: number;
   name: string;
   /** Where its counted ranks are in the profile's list. */
@@ -22,7 +22,7 @@ export interface Bins {
   all: Bin[];
   /** A power of two, as the ranks of a host often are. */
   width: number;
-  ranks: number;
+  end: number;
 }
 
 function widthFor(ranks: number, mostParts: number): number {
@@ -37,20 +37,20 @@ export function binsOf({ record, ranks: counted }: Profile): Bins {
   for (const [row, { rank }] of counted.entries()) rowsByBin[Math.floor(rank / width)]?.push(row);
   const all = rowsByBin.map((rows, at) => {
     const first = at * width;
-    const end = Math.min(ranks, first + width);
-    const name = end - first > 1 ? `ranks ${first}-${end - 1}` : `rank ${first}`;
-    return { first, end, name, rows, missing: Math.max(0, end - first - rows.length) };
+    const size = Math.min(width, ranks - first);
+    const name = size > 1 ? `ranks ${first}-${first + size - 1}` : `rank ${first}`;
+    return { first, end: first + width, name, rows, missing: Math.max(0, size - rows.length) };
   });
-  return { all, width, ranks };
+  return { all, width, end: all.length * width };
 }
 
 /** Rank r covers r to r + 1, and its tick is in the middle. */
-export function rankAxis(label: string, { ranks }: Bins): Axis {
-  const stride = widthFor(ranks, ranks > 1000 ? 5 : 8);
+export function rankAxis(label: string, { end }: Bins): Axis {
+  const stride = widthFor(end, end > 1000 ? 5 : 8);
   return {
     label,
-    domain: [0, ranks],
-    ticks: Array.from({ length: Math.ceil(ranks / stride) }, (_, at) => at * stride + 0.5),
+    domain: [0, end],
+    ticks: Array.from({ length: Math.ceil(end / stride) }, (_, at) => at * stride + 0.5),
     format: (at) => showCount(at - 0.5),
   };
 }

@@ -41,7 +41,7 @@ export function functionTable({ record, functions, wall }: Profile): Content {
     { title: 'time', cell: (row) => showSeconds(row.seconds) },
     { title: 'calls', cell: (row) => showCount(row.count) },
     { title: 'bytes', cell: (row) => (row.bytes > 0 || row.sizes ? showBytes(row.bytes) : '') },
-    ...(per_rank ? SPREAD_COLUMNS : []),
+    ...(per_rank && counted_ranks > 1 ? SPREAD_COLUMNS : []),
   ];
   const rest = calls.slice(SHOWN_AT_ONCE);
   const counted = counted_ranks < ranks ? ` of ${showCount(ranks)}` : '';

@@ -1,4 +1,4 @@
-import { dot, rect } from '@observablehq/plot';
+import { dot, type Markish, rect, text } from '@observablehq/plot';
 import { shortened } from '../../../base/units.ts';
 import type { Profile } from '../../profile/profile.ts';
 import { timeAxis } from '../axes.ts';
@@ -48,6 +48,14 @@ function busiestRanks(profile: Profile, bins: Bins): Level[] {
   });
 }
 
+function awaitedMark({ ranks, awaitedAt }: Profile, bins: Bins, ceiling: number): Markish {
+  const rank = ranks[awaitedAt]?.rank;
+  const bin = bins.all.find(({ rows }) => rows.includes(awaitedAt));
+  if (!bin) return null;
+  const place: [number, number] = [(bin.first + bin.end) / 2, ceiling];
+  return text([place], { text: () => `rank ${rank}\n▼`, fill: BUSIEST_KEY.colour, dy: -4 });
+}
+
 function numbersOf({ ranks }: Profile, bins: Bins, layers: readonly Layer[]): Content {
   const hostsIn = ({ rows }: Bin): string => {
     const [first, ...others] = new Set(rows.map((row) => ranks[row]?.host));
@@ -94,14 +102,15 @@ export function rankTimeChart(profile: Profile, bins: Bins): Content {
       strokeWidth: 0.8,
       title: 'title',
     }),
+    awaitedMark(profile, bins, ceiling),
   ];
   return figure(
     'Time per rank',
     [...layers, ...(isBinned ? [BUSIEST_KEY] : []), ...(gaps.length > 0 ? [MISSING_KEY] : [])],
-    draw(rankAxis('rank', bins), y, marks, { height: 330 }),
+    draw(rankAxis('rank', bins), y, marks, { height: 350, marginTop: 40 }),
     note(
       isBinned && `A bar is the mean of up to ${showCount(bins.width)} counted ranks.`,
-      bins.ranks > 1 && 'A rank that works longer outside MPI can keep the others waiting.',
+      profile.awaitedAt >= 0 && '▼ marks the rank that the others wait for.',
     ),
     numbersOf(profile, bins, layers),
   );

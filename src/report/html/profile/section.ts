@@ -37,9 +37,9 @@ function tiles(profile: Profile): Content {
     ['time in MPI', profile.ranks.length > 0 && showShare(mpiShare(profile))],
     ['calls counted', showCount(sum(calls, ({ count }) => count))],
     [
-      'accelerated',
+      'accelerated by hpcrun',
       accelerated !== null &&
-        html`${showShare(accelerated)} <small>of the calls that hpcrun can serve</small>`,
+        html`${showShare(accelerated)} <small>of eligible collective calls</small>`,
     ],
     [
       'others wait for',
@@ -84,7 +84,7 @@ function missingTable({ missing = [] }: RunRecord): Content {
 
 function adviceList(record: RunRecord): Content {
   const items = adviceFor(record).map((advice) => html`<li>${advice}</li>`);
-  return items.length > 0 && html`<ol class="advice">${items}</ol>`;
+  return items.length > 0 && html`<ul class="advice">${items}</ul>`;
 }
 
 function charts(profile: Profile): Content {

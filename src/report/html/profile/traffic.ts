@@ -1,4 +1,4 @@
-import { frame, rect } from '@observablehq/plot';
+import { frame, rect, text } from '@observablehq/plot';
 import type { Traffic } from '../../../records/schema.ts';
 import { heaviestPairs, type Pair, pairAt } from '../../profile/traffic-sums.ts';
 import type { Axis } from '../axes.ts';
@@ -11,6 +11,8 @@ import { type Bin, type Bins, missingIn, rankAxis } from './bins.ts';
 
 const SHADES = 5;
 const MOST_LISTED = 64;
+/** Up to so many ranks, a cell has room for its number. */
+const MOST_LABELLED = 5;
 
 interface Cell {
   from: Bin;
@@ -34,20 +36,24 @@ function cellsOf(traffic: Traffic, { all, width }: Bins): Cell[] {
   return [...cells.values()];
 }
 
+function heat(shade: number): string {
+  return `var(--heat${shade})`;
+}
+
 /** Steps of one ratio, from the lightest cell to the heaviest. Only shades in use get a key. */
-function shadesFor(cells: readonly Cell[]): { keys: Key[]; of: (cell: Cell) => string } {
+function shadesFor(cells: readonly Cell[]): { keys: Key[]; of: (cell: Cell) => number } {
   const weights = cells.map(({ bytes }) => Math.log(Math.max(1, bytes)));
   const top = greatest(weights);
   // Cells that differ by a few per cent should not look worlds apart.
   const step = Math.max(Math.log(1.5), (top - least(weights)) / SHADES);
-  const of = ({ bytes }: Cell): string => {
+  const of = ({ bytes }: Cell): number => {
     const steps = Math.floor((top - Math.log(Math.max(1, bytes))) / step);
-    return `var(--heat${Math.max(0, SHADES - 1 - steps)})`;
+    return Math.max(0, SHADES - 1 - steps);
   };
   const ascending = cells.toSorted((a, b) => a.bytes - b.bytes);
-  const keys = [...groupedBy(ascending, of)].map(([colour, own]): Key => {
+  const keys = [...groupedBy(ascending, of)].map(([shade, own]): Key => {
     const ends = new Set([own[0], own.at(-1)].map((cell) => showBytes(cell?.bytes)));
-    return { name: [...ends].join(' to '), colour, shape: 'box' };
+    return { name: [...ends].join(' to '), colour: heat(shade), shape: 'box' };
   });
   return { keys, of };
 }
@@ -75,7 +81,7 @@ function matrixOf(cells: readonly Cell[], bins: Bins): { keys: Key[]; drawing: C
   const marks = [
     rect(gaps, {
       x1: 0,
-      x2: bins.ranks,
+      x2: bins.end,
       y1: 'first',
       y2: 'end',
       fill: MISSING,
@@ -88,14 +94,21 @@ function matrixOf(cells: readonly Cell[], bins: Bins): { keys: Key[]; drawing: C
       y1: ({ from }: Cell) => from.first,
       y2: ({ from }: Cell) => from.end,
       inset,
-      fill: shades.of,
+      fill: (cell: Cell) => heat(shades.of(cell)),
       shapeRendering: 'crispEdges',
       title: ({ from, to, bytes, messages }: Cell) =>
         `${from.name} to ${to.name}: ${showBytes(bytes)} in ${showCounted(messages, 'message')}`,
     }),
+    text(bins.all.length <= MOST_LABELLED ? cells : [], {
+      x: ({ to }: Cell) => to.first + 0.5,
+      y: ({ from }: Cell) => from.first + 0.5,
+      text: ({ bytes }: Cell) => showBytes(bytes),
+      fill: (cell: Cell) => (shades.of(cell) < SHADES / 2 ? 'var(--ink)' : 'var(--page)'),
+      pointerEvents: 'none',
+    }),
     frame({ stroke: 'var(--line)' }),
   ];
-  const senders: Axis = { ...rankAxis('sender', bins), domain: [bins.ranks, 0], hasNoGrid: true };
+  const senders: Axis = { ...rankAxis('sender', bins), domain: [bins.end, 0], hasNoGrid: true };
   return {
     keys: gaps.length > 0 ? [...shades.keys, MISSING_KEY] : shades.keys,
     drawing: draw(rankAxis('receiver', bins), senders, marks, { height: 380, marginRight: 34 }),
