@@ -5,15 +5,7 @@ import { isStartOrEnd } from '../../records/functions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../records/schema.ts';
 import type { Fact } from '../lines.ts';
 import { rankOnHost, shareText, timeText } from './figures.ts';
-import {
-  mpiShare,
-  perRank,
-  type Profile,
-  type RankTime,
-  shareOf,
-  sum,
-  whyUncounted,
-} from './profile.ts';
+import { mpiShare, perRank, type Profile, shareOf, sum, whyUncounted } from './profile.ts';
 
 export function describePosition({ ranks, place, seconds }: Position): string {
   return `${rankList(ranks)}: ${place}${seconds === null ? '' : `, for ${timeText(seconds)}`}`;
@@ -32,7 +24,7 @@ export function whyPartial(record: RunRecord): string | null {
     ...(isCutShort ? ['the job did not finish, so these are the calls up to its end'] : []),
     ...(present < ranks ? [`only ${present} of ${ranks} ranks were counted`] : []),
   ];
-  if (whyUncounted(record) || (!partial && reasons.length === 0)) return null;
+  if (record.plain || counted_ranks === 0 || (!partial && reasons.length === 0)) return null;
   return reasons.join('; ') || 'not every call was counted';
 }
 
@@ -44,13 +36,16 @@ export function partialFacts(record: RunRecord): Fact[] {
 function inMpi(profile: Profile): string {
   const { ranks, wall } = profile;
   const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} wall time`;
-  if (ranks.length < 2) return overall;
-  const share = (one: RankTime): number => shareOf(one.inMpi, one.wall) ?? 0;
-  const least = ranks.reduce((a, b) => (share(b) < share(a) ? b : a));
-  const greatest = ranks.reduce((a, b) => (share(b) > share(a) ? b : a));
-  const of = (one: RankTime): string =>
-    `${shareText(shareOf(one.inMpi, one.wall))} (rank ${one.rank})`;
-  return `${overall}; least ${of(least)}, greatest ${of(greatest)}`;
+
+  const timed = ranks.flatMap(({ rank, inMpi: part, wall: whole }) => {
+    const share = shareOf(part, whole);
+    return share === null ? [] : { rank, share };
+  });
+  if (timed.length < 2) return overall;
+  const least = timed.reduce((a, b) => (b.share < a.share ? b : a));
+  const greatest = timed.reduce((a, b) => (b.share > a.share ? b : a));
+
+  return `${overall}; least ${shareText(least.share)} (rank ${least.rank}), greatest ${shareText(greatest.share)} (rank ${greatest.rank})`;
 }
 
 /** The table of functions has completed calls only. */
@@ -65,7 +60,7 @@ function unfinished({ record, ranks, functions, wall }: Profile): string {
 function awaited({ record, ranks, awaitedAt }: Profile): string {
   const slow = ranks[awaitedAt];
   if (!slow || !record.awaited) return '';
-  return `for ${rankOnHost(slow)}: the others spend ${timeText(record.awaited.seconds)} longer in MPI, on average`;
+  return `for ${rankOnHost(slow)}: the others wait ${timeText(record.awaited.seconds)} on average`;
 }
 
 function startAndEnd(profile: Profile): string {
@@ -82,8 +77,7 @@ export function timeFacts(profile: Profile): Fact[] {
     return [
       ['counted', "ten collectives only, by an older hpcrun; shares are of the ranks' wall time"],
     ];
-  if (ranks.length === 0)
-    return [['in MPI', "not known: the record's times by rank are missing or damaged"]];
+  if (ranks.length === 0) return [['in MPI', "not known: the record's times by rank are damaged"]];
   const facts: Fact[] = [
     ['paused', record.paused ? 'by MPI_Pcontrol; calls and time during pauses are left out' : ''],
     ['in MPI', inMpi(profile)],
