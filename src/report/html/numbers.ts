@@ -1,5 +1,6 @@
 // Numbers as the page shows them. One that is not known, or makes no sense, is a dash.
-import { formatBytes, formatNumber, formatSeconds } from '../../base/units.ts';
+import { formatBytes, formatNumber } from '../../base/units.ts';
+import { timeText } from '../profile/figures.ts';
 
 export const UNKNOWN = '–';
 
@@ -25,7 +26,7 @@ export const showCount = orUnknown((count) => GROUPED.format(count));
 export const showTick = orUnknown((value) => ROUND.format(value));
 export const showNumber = orUnknown(formatNumber);
 export const showBytes = orUnknown(formatBytes);
-export const showSeconds = orUnknown(formatSeconds);
+export const showSeconds = orUnknown(timeText);
 export const showShare = orUnknown((share) =>
   share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`,
 );

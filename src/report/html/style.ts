@@ -70,7 +70,7 @@ summary { padding: .3rem 0; cursor: pointer; }
   :root { font-size: 12px; }
   nav, details:not([open]) { display: none; }
   figure, tr, .tiles, .advice { break-inside: avoid; }
-  h2, h3, h3 + .note { break-after: avoid; }
+  h2, h3, h2 + .note, h3 + .note { break-after: avoid; }
   .figures { grid-template-columns: 1fr 1fr; }
   .bar { width: 3rem; }
   .scroll { overflow: visible; }

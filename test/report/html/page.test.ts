@@ -164,10 +164,7 @@ test("a benchmark's trend is over the same sizes in every run", () => {
     dated(bench([1200, 46_800]), 3, null),
   );
   // The geometric mean of 0.2 and 4.
-  expect(texts('#trends tbody tr').map((row) => row.split('|')[1])).toEqual([
-    '1.79 µs',
-    '0.894 µs',
-  ]);
+  expect(texts('#trends tbody tr').map((row) => row.split('|')[1])).toEqual(['1.79 µs', '894 ns']);
   expect(texts('#trends .note').join()).toContain('Left out: 1 run of other sizes.');
 });
 

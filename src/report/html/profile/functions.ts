@@ -57,6 +57,8 @@ export function functionTable({ record, functions, wall }: Profile): Content {
         : 'This record counts only the collectives that hpcrun accelerates, and has no figures by rank.',
       record.positions?.some((position) => position.function !== null) &&
         'Calls that never returned are not in this table.',
+      calls.some(({ name }) => name === 'MPI_Irecv') &&
+        "MPI_Irecv's bytes are the room that was posted.",
       record.paused && 'What ran while MPI_Pcontrol had paused the count is left out.',
     ),
   ];
