@@ -14,7 +14,7 @@ export interface Sample {
 }
 
 /** The runs of one commit, or one run outside a repository. */
-export interface Step {
+interface Step {
   name: string;
   samples: Sample[];
 }
