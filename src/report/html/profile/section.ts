@@ -1,0 +1,114 @@
+import { rankList } from '../../../base/rank-list.ts';
+import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
+import { adviceFor } from '../../profile/advice.ts';
+import {
+  mpiShare,
+  type Profile,
+  profileOf,
+  shareOf,
+  sum,
+  whyUncounted,
+} from '../../profile/profile.ts';
+import { figures } from '../chart.ts';
+import { type Content, html } from '../markup.ts';
+import { showCount, showSeconds, showShare, UNKNOWN } from '../numbers.ts';
+import { type Column, note, table } from '../tables.ts';
+import { binsOf } from './bins.ts';
+import { functionTable, pathTable } from './functions.ts';
+import { rankTimeChart } from './rank-time.ts';
+import { sizesChart } from './sizes.ts';
+import { trafficChart } from './traffic.ts';
+
+const MOST_GROUPS = 50;
+
+function titled(title: string, content: Content): Content {
+  return content && html`<h3>${title}</h3>\n${content}`;
+}
+
+function tiles(profile: Profile): Content {
+  const { wall_seconds, calls, awaited } = profile.record;
+  const served = calls.filter(({ paths }) => paths.length > 0);
+  const accelerated = shareOf(
+    sum(served, (one) => one.accelerated),
+    sum(served, (one) => one.count),
+  );
+  const all: [string, Content][] = [
+    ['job time', html`${showSeconds(wall_seconds)} <small>with the launch</small>`],
+    ['time in MPI', profile.ranks.length > 0 && showShare(mpiShare(profile))],
+    ['calls counted', showCount(sum(calls, ({ count }) => count))],
+    [
+      'accelerated by hpcrun',
+      accelerated !== null &&
+        html`${showShare(accelerated)} <small>of eligible collective calls</small>`,
+    ],
+    [
+      'others wait for',
+      awaited &&
+        html`rank ${awaited.rank} <small>${showSeconds(awaited.seconds)} on average</small>`,
+    ],
+  ];
+  const shown = all.map(
+    ([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`,
+  );
+  return html`<dl class="tiles">${shown}</dl>`;
+}
+
+const RANKS: Column<{ ranks: number[] }> = {
+  title: 'ranks',
+  kind: 'prose',
+  cell: ({ ranks }) => rankList(ranks),
+};
+
+function positionTable({ positions = [] }: RunRecord): Content {
+  const columns: Column<Position>[] = [
+    RANKS,
+    { title: 'where', kind: 'prose', cell: ({ place }) => place },
+    { title: 'for at least', cell: ({ seconds }) => showSeconds(seconds) },
+  ];
+  return positions.length > 0 && table(columns, positions, MOST_GROUPS);
+}
+
+function missingTable({ missing = [] }: RunRecord): Content {
+  const columns: Column<MissingRanks>[] = [
+    RANKS,
+    { title: 'host', kind: 'prose', cell: ({ host }) => host ?? UNKNOWN },
+    { title: 'why', kind: 'prose', cell: ({ reason }) => reason },
+  ];
+  return (
+    missing.length > 0 && [
+      table(columns, missing, MOST_GROUPS),
+      note('They are in no sum and no mean on this page.'),
+    ]
+  );
+}
+
+function adviceList(record: RunRecord): Content {
+  const items = adviceFor(record).map((advice) => html`<li>${advice}</li>`);
+  return items.length > 0 && html`<ul class="advice">${items}</ul>`;
+}
+
+function charts(profile: Profile): Content {
+  const { ranks, traffic, functions } = profile;
+  const bins = ranks.length > 0 && binsOf(profile);
+  return figures(
+    bins && rankTimeChart(profile, bins),
+    bins && traffic && trafficChart(traffic, bins),
+    sizesChart(functions),
+  );
+}
+
+export function profileSection(record: RunRecord): Content {
+  const profile = profileOf(record);
+  const uncounted = whyUncounted(record);
+  return [
+    uncounted ? html`<p>${uncounted}</p>` : tiles(profile),
+    titled('Where the ranks were when the job was cut short', positionTable(record)),
+    titled('Ranks without counters', missingTable(record)),
+    titled('Worth trying', adviceList(record)),
+    !uncounted && [
+      titled('Functions', functionTable(profile)),
+      charts(profile),
+      titled('Algorithms and fallbacks', pathTable(profile)),
+    ],
+  ];
+}
