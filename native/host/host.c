@@ -19,6 +19,9 @@ MPI_Comm hpcr_private_self = MPI_COMM_NULL;
 
 static MPI_Comm private_world;
 
+/* All else is found by name, and the linker would drop an MPI that nothing refers to. */
+__attribute__((used)) static __typeof__(&PMPI_T_finalize) const link_to_mpi = PMPI_T_finalize;
+
 typedef struct {
   uintptr_t begin;
   uintptr_t bytes;

@@ -1,8 +1,8 @@
 # awk -f functions.awk functions.txt PREPROCESSED_MPI_H
 #
 # Lists this MPI's functions as macros, so that all are counted, whichever version of the standard it
-# has. Left out: the tool interface, and what converts handles or adds addresses, which are macros in
-# some MPIs and missing from the library in others.
+# has. Left out: the tool interface; the clock, on which programs spin and which is no time in MPI; and
+# what converts handles or adds addresses, which are macros in some MPIs and missing in others.
 
 NR == FNR {
   if ($1 ~ /^#/) next
@@ -23,21 +23,20 @@ NR == FNR {
   }
 }
 
-function read_declaration(text,    before, name, parameters, type) {
+function read_declaration(text,    before, name, parameters) {
   if (text ~ /__error__|[{}]/ || !match(text, /[ \t]PMPI_[A-Z][a-z][A-Za-z0-9_]*[ \t]*\(/)) return
   before = substr(text, 1, RSTART)
   name = substr(text, RSTART + 6, RLENGTH - 7)
   parameters = substr(text, RSTART + RLENGTH)
   sub(/[ \t]+$/, "", name)
   sub(/\).*/, "", parameters)
-  if (name in seen || name ~ /_((c|f|f08)2(c|f|f08)|fromint|toint)$|^Aint_/) return
-  type = before ~ /(^|[ \t)])int[ \t]+$/ ? "int" : before ~ /double[ \t]+$/ ? "double" : ""
-  if (type == "") return
+  if (name in seen || name ~ /_((c|f|f08)2(c|f|f08)|fromint|toint)$/) return
+  if (before !~ /(^|[ \t)])int[ \t]+$/) return
   seen[name] = 1
-  add_function(type, name, parameters)
+  add_function(name, parameters)
 }
 
-function add_function(type, name, parameters,    id, is_persistent) {
+function add_function(name, parameters,    id, is_persistent) {
   id = name
   sub(/_c$/, "", id)
   add("HOST_FUNCTIONS", name)
@@ -47,10 +46,10 @@ function add_function(type, name, parameters,    id, is_persistent) {
   if (!(id in numbered))
     add(("sized", id) in listed && !is_persistent ? "SIZED_FUNCTIONS" : "UNSIZED_FUNCTIONS", id)
   numbered[id] = 1
-  if (!(("own", id) in listed)) add_wrapper(type, name, id, parameters, is_persistent)
+  if (!(("own", id) in listed)) add_wrapper(name, id, parameters, is_persistent)
 }
 
-function add_wrapper(type, name, id, parameters, is_persistent,    count, parts, i, declared, passed, body) {
+function add_wrapper(name, id, parameters, is_persistent,    count, parts, i, declared, passed, body) {
   count = parameters ~ /^[ \t]*(void)?[ \t]*$/ ? 0 : split(parameters, parts, ",")
   for (i = 1; i <= count; i++) {
     declared = declared (i > 1 ? ", " : "") renamed(parts[i], "a" i)
@@ -61,7 +60,7 @@ function add_wrapper(type, name, id, parameters, is_persistent,    count, parts,
   if (parts[count] ~ /MPI_Request[ \t]*\*/ && !(("no_new_request", id) in listed))
     body = body "; HPCR_MADE_" (is_persistent ? "PERSISTENT_" : "") "REQUEST(a" count ")"
   add(("frequent", name) in listed ? "FREQUENT_WRAPPERS" : "OTHER_WRAPPERS",
-      type ", " name ", " id ", (" (count ? declared : "void") "), (" passed "), " body)
+      name ", " id ", (" (count ? declared : "void") "), (" passed "), " body)
 }
 
 # A prototype need not name its parameters, and its names could hide ours.

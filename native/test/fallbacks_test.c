@@ -214,7 +214,8 @@ static int sessions(void) {
   MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
   MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
   MPI_Comm_create_from_group(group, "hpcr-test", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
-  CHECK_PATH(HPCR_PATH_DISABLED, 16, warm_up(comm));
+  warm_up(comm);
+  CHECK(calls_accelerated() == 0, "some were served");
   MPI_Comm_free(&comm);
   MPI_Group_free(&group);
   return MPI_Session_finalize(&session);

@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "host/host.h"
 #include "test/harness.h"
 
 enum { BYTES = 4096, MIDDLE = BYTES / 2, COUNT = 3 };
 
 static int packs;
 
-/* This takes the place of the host's, for libhpcr.so too. */
-int PMPI_Pack(const void *in, int count, MPI_Datatype type, void *out, int room, int *position,
-              MPI_Comm comm) {
+static int counting_pack(const void *in, int count, MPI_Datatype type, void *out, int room,
+                         int *position, MPI_Comm comm) {
   packs++;
   return HOST(Pack)(in, count, type, out, room, position, comm);
 }
@@ -25,6 +25,7 @@ static bool is_packed_by_host(MPI_Datatype type) {
   memset(outputs, 0, sizeof outputs);
   HOST(Allgather)(input + MIDDLE, COUNT, type, outputs[0] + MIDDLE, COUNT, type, MPI_COMM_WORLD);
   const uint64_t before = calls_accelerated();
+  hpcr_host.Pack = counting_pack;
   packs = 0;
   MPI_Allgather(input + MIDDLE, COUNT, type, outputs[1] + MIDDLE, COUNT, type, MPI_COMM_WORLD);
   CHECK(calls_accelerated() == before + 1 && memcmp(outputs[0], outputs[1], BYTES) == 0,

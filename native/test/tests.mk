@@ -4,9 +4,11 @@
 has_simde := $(shell $(CC) $(CPPFLAGS) -E -include simde/x86/avx512.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 simde_object := $(if $(has_simde),$(BUILD)/objects/test/avx512_simde.o)
 mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_test misuse_test \
-               reproducible_test resources_test layouts_test)
+               reproducible_test resources_test)
+# These have the library inside them, to see what it does not export.
+inside_tests := $(addprefix $(BUILD)/,layouts_test counting_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
-                 $(BUILD)/differential_test $(BUILD)/sampling_test $(BUILD)/counting_test
+                 $(BUILD)/differential_test $(BUILD)/sampling_test $(inside_tests)
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
 
 .PHONY: test lint
@@ -34,9 +36,8 @@ $(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process
 $(BUILD)/sampling_test: $(call objects_of,test/sampling_test.c stats/sampling.c)
 	@$(link) $^ -o $@ -lm
 
-# With the library inside it, to see what the library does not export.
-$(BUILD)/counting_test: $(call objects_of,test/counting_test.c $(library_sources))
-	@$(link) $^ -o $@ -Wl,--no-as-needed $(MPI_LIBS) -ldl -lpthread
+$(inside_tests): $(BUILD)/%: $(call objects_of,test/%.c test/harness.c test/reference.c $(library_sources))
+	@$(link) $^ -o $@ $(MPI_LIBS) -ldl -lpthread
 
 $(BUILD)/libcuda.so.1: $(call objects_of,test/fake_cuda.c)
 	@$(link) -shared -Wl,-soname,libcuda.so.1 $^ -o $@

@@ -16,12 +16,13 @@ export function paintFor(fd: number): ChalkInstance {
   return new Chalk({ level: isFancy(fd) ? 1 : 0 });
 }
 
-/** Users' text must not move the cursor or recolour the screen. */
+/** Users' text must not move the cursor, recolour the screen, or reorder a line. */
 export function printable(text: string): string {
-  return text.replace(
-    /\p{Cc}/gu,
-    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
+  if (/^[ -~µ]*$/.test(text)) return text;
+  return text.replace(/[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu, (control) => {
+    const code = control.charCodeAt(0).toString(16);
+    return code.length > 2 ? `\\u${code.padStart(4, '0')}` : `\\x${code.padStart(2, '0')}`;
+  });
 }
 
 let progressIsShowing = false;

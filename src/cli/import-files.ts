@@ -35,8 +35,8 @@ function readAll(paths: readonly string[], ranks: number | undefined): ImportRec
   );
 }
 
-function storeAll(records: readonly ImportRecord[]): void {
-  for (const record of records) storeRecord(record);
+function storeAll(made: readonly ImportRecord[]): ImportRecord[] {
+  const records = made.map((record) => storeRecord(record));
   const stored = new Set(storedFiles().map(({ id }) => id));
   for (const { id, source, results } of records) {
     if (stored.has(id))
@@ -44,6 +44,7 @@ function storeAll(records: readonly ImportRecord[]): void {
   }
   const lost = records.filter(({ id }) => !stored.has(id)).map(({ source }) => source.path);
   if (lost.length > 0) throw new Refusal(`${listed(lost)} could not be stored`);
+  return records;
 }
 
 function asOneObject(records: readonly ImportRecord[]): object {
@@ -56,8 +57,7 @@ function asOneObject(records: readonly ImportRecord[]): object {
 export async function importFiles(paths: readonly string[], flags: ImportFlags): Promise<void> {
   const read = readAll(paths, parseRanks('--ranks', flags.ranks));
   const { git } = await describeContext();
-  const records = read.map((record) => ({ ...record, git, label: flags.label ?? null }));
-  storeAll(records);
+  const records = storeAll(read.map((record) => ({ ...record, git, label: flags.label ?? null })));
   if (flags.json) printJson(asOneObject(records));
   else print(records.map((record) => renderImport(record, paintFor(1))).join('\n'));
 }

@@ -18,7 +18,7 @@ async function report(names: string[], { output, ranks }: ReportFlags): Promise<
   const page = renderPage(records, history);
   if (output === '-') print(page);
   else {
-    await writePage(output, page);
+    writePage(output, page);
     notice(`wrote ${output} (${formatBytes(Buffer.byteLength(page))})`);
   }
 }

@@ -1,11 +1,11 @@
 import { Chalk, type ChalkInstance } from 'chalk';
+import { printable } from '../base/terminal.ts';
 import { geometricMean } from '../analysis/paired.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
 import { isReduction } from '../measure/bench-shapes.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
 import { explainFallback } from './fallbacks.ts';
-import { visible } from './lines.ts';
 import type { Sheet } from './sheet.ts';
 import { type Column, renderTable } from './table.ts';
 
@@ -64,7 +64,7 @@ function sections(results: readonly BenchResult[], paint: ChalkInstance): string
     byName.set(row.name, section);
   }
   return [...byName].flatMap(([name, { own, ownLines }]) => [
-    `${paint.bold(visible(name))}: geometric mean ${meanSpeedup(own)}`,
+    `${paint.bold(printable(name))}: geometric mean ${meanSpeedup(own)}`,
     heading,
     ...ownLines,
     '',
@@ -89,7 +89,7 @@ export function benchNotes(
   return [
     `Geometric mean speed-up${scope}: ${stress(meanSpeedup(results))}.${failure ? '' : ' Every result was checked.'}`,
     ...[...fallbacks].map((name) =>
-      visible(
+      printable(
         `"${hostFor(name)}" rows ran the MPI's own function on both sides: ${explainFallback(name)}.`,
       ),
     ),

@@ -9,15 +9,6 @@ const CUT = '...';
 
 export type Fact = [name: string, value: string];
 
-/** Also shows the characters that would reorder a line or end it. */
-export function visible(text: string): string {
-  if (/^[ -~µ]*$/.test(text)) return text;
-  return printable(text).replace(
-    /[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
 /** East Asian characters and emoji take two columns. */
 export function widthOf(text: string): number {
   const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g;
@@ -58,7 +49,7 @@ export function renderFact(
   paint: ChalkInstance,
   mostLines?: number,
 ): string[] {
-  const text = visible(value);
+  const text = printable(value);
   const lines = mostLines ? wrap(text, VALUE_COLUMNS, mostLines) : [text];
   const style = name === 'PARTIAL' ? paint.bold.yellow : paint.dim;
   return lines.map((line, at) => style((at === 0 ? name : '').padEnd(NAME_COLUMNS)) + line);

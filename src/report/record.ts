@@ -1,12 +1,13 @@
 import type { ChalkInstance } from 'chalk';
 import { join, quote } from 'shlex';
+import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
 import type { BenchRecord, LaunchRecord } from '../records/schema.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { benchNotes, benchSubject, benchTable, renderBench } from './bench.ts';
 import { explainHan } from './han.ts';
-import { clip, type Fact, renderFact, visible } from './lines.ts';
+import { clip, type Fact, renderFact } from './lines.ts';
 import { markdownText, toMarkdown } from './sheet.ts';
 
 export function factsOf(record: LaunchRecord): Fact[] {
@@ -36,7 +37,7 @@ export function factsOf(record: LaunchRecord): Fact[] {
 export function titleOf(record: LaunchRecord, columns = Infinity): string {
   const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
   const ranks = ` on ${counted(record.ranks, 'rank')}`;
-  return clip(visible(subject), columns - ranks.length) + ranks;
+  return clip(printable(subject), columns - ranks.length) + ranks;
 }
 
 export function markdownHead(record: LaunchRecord, more: readonly Fact[] = []): string {

@@ -1,5 +1,5 @@
 // Results as plain tables, for spreadsheets and for Markdown.
-import { visible } from './lines.ts';
+import { printable } from '../base/terminal.ts';
 
 /** Null is a value that is not known, and never a zero. */
 export type Cell = string | number | null;
@@ -19,7 +19,7 @@ function numberText(cell: number | null): string {
  */
 function csvCell(cell: Cell): string {
   if (typeof cell !== 'string') return numberText(cell);
-  const text = visible(cell).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  const text = printable(cell).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
   return /[",;]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
@@ -44,7 +44,10 @@ const MARKUP = [
  * the escapes, so an invisible word joiner follows each @.
  */
 export function markdownText(text: string): string {
-  return visible(text).trim().replace(new RegExp(MARKUP, 'gi'), '\\$&').replaceAll('@', '@&#8288;');
+  return printable(text)
+    .trim()
+    .replace(new RegExp(MARKUP, 'gi'), '\\$&')
+    .replaceAll('@', '@&#8288;');
 }
 
 function markdownRow(cells: readonly Cell[]): string {

@@ -1,5 +1,6 @@
 import type { ChalkInstance } from 'chalk';
-import { visible, widthOf } from './lines.ts';
+import { printable } from '../base/terminal.ts';
+import { widthOf } from './lines.ts';
 
 export interface Column<Row> {
   title: string;
@@ -15,7 +16,7 @@ export function renderTable<Row>(
   paint: ChalkInstance,
 ): string[] {
   const rendered = columns.map((column, index) => {
-    const cells = rows.map((row) => visible(column.cell(row)));
+    const cells = rows.map((row) => printable(column.cell(row)));
     const width = cells.reduce(
       (widest, cell) => Math.max(widest, widthOf(cell)),
       column.title.length,

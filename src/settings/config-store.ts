@@ -1,9 +1,9 @@
 // Which file `config set` and `config unset` change, and how it is written.
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { errorCode, messageOf, Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
+import { replaceFile } from '../base/replace-file.ts';
 import { decodeText } from '../base/user-file.ts';
 import {
   CONFIG_NAME,
@@ -63,7 +63,7 @@ function write({ path, scope }: Target, bytes: Buffer): void {
     // Renaming would replace even a read-only file.
     if (exists) accessSync(path, constants.W_OK);
     else mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, bytes, exists ? {} : { mode: MODES[scope] });
+    replaceFile(path, bytes, { mode: MODES[scope], isDurable: true });
   } catch (error) {
     const reason = errorCode(error) === 'EACCES' ? 'permission denied' : messageOf(error);
     const advice = scope === 'project' ? '; --user changes your own file instead' : '';

@@ -16,10 +16,10 @@ import {
 } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, Refusal } from '../base/errors.ts';
 import { ancestry, attempt, readText, statOf } from '../base/files.ts';
 import { userFolder } from '../base/folders.ts';
+import { replaceFile } from '../base/replace-file.ts';
 import { notice } from '../base/terminal.ts';
 import { UID } from '../base/user.ts';
 
@@ -138,6 +138,6 @@ export function publish(scratch: string, entry: string, files: readonly string[]
 export function cachedFile(kind: string, text: string): string {
   const path = join(cacheFolder('files'), `${kind}-${digest(text)}`);
   if (readText(path) !== text)
-    writeFileAtomic.sync(path, text, { fsync: false, mode: text.startsWith('#!') ? 0o700 : 0o600 });
+    replaceFile(path, text, { mode: text.startsWith('#!') ? 0o700 : 0o600 });
   return path;
 }

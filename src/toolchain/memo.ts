@@ -1,8 +1,8 @@
 // Answers that stay true for as long as certain files are unchanged.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { attempt, readText } from '../base/files.ts';
+import { replaceFile } from '../base/replace-file.ts';
 import { VERSION } from '../base/version.ts';
 import { cacheFolder, digest } from './cache.ts';
 
@@ -38,8 +38,5 @@ export function recall(question: string): unknown {
 }
 
 export function remember(question: string, stamps: Record<string, string>, value: unknown): void {
-  writeFileAtomic.sync(fileFor(question), JSON.stringify({ stamps, value }), {
-    fsync: false,
-    mode: 0o600,
-  });
+  replaceFile(fileFor(question), JSON.stringify({ stamps, value }), { mode: 0o600 });
 }

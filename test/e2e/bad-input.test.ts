@@ -46,7 +46,7 @@ test.each([
   ['build missing.c', 2, /no such file/],
   ['build -O3', 2, /no C, C\+\+ or Fortran source/],
   ['stats nothing', 2, /no run has the id or label 'nothing'/],
-  ['stats notes.txt', 2, /not a readable run record/],
+  ['stats notes.txt', 2, /is not the output of OSU/],
   ['rnu', 2, /unknown command 'rnu'/],
 ])('hpcrun %s', async (line, status, message) => {
   expectRefusal(await work.hpcrun(line.split(' ')), status, message);

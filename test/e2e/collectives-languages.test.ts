@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { IS_ROOT, MPIS, Workspace } from './workspace.ts';
+import { IS_ROOT, MPIS, servedIn, Workspace } from './workspace.ts';
 
 const PYTHON = '/usr/bin/python3';
 const FUNCTIONS =
@@ -10,7 +10,7 @@ const work = new Workspace('collectives.cpp', 'collectives.F90', 'collectives.py
 async function expectAllAccelerated(mpi: string, command: string[], env = {}) {
   const { stdout } = await work.succeed(['run', '--mpi', mpi, '-n', '2', ...command], { env });
   expect(stdout).toBe('done');
-  expect((await work.stats()).calls).toMatchObject(
+  expect(servedIn(await work.stats())).toMatchObject(
     FUNCTIONS.split(' ').map((name) => ({ name: `MPI_${name}`, count: 2, accelerated: 2 })),
   );
 }

@@ -43,7 +43,9 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
           { name: 'node1', ranks: 2 },
           { name: 'node2', ranks: 2 },
         ],
-        calls: [{ count: 40, paths: [{ name: 'hierarchical' }] }, { name: 'MPI_Barrier' }],
+        calls: { 0: { count: 40, paths: [{ name: 'hierarchical' }] } },
+        per_rank: { rank: [0, 1, 2, 3], host: [0, 0, 1, 1] },
+        missing: [],
       });
       expect(await cluster.leftovers()).toEqual([]);
     });
@@ -167,6 +169,11 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       );
       process.kill(Number.parseInt(keeper ?? '', 10), 'SIGKILL');
       expectRefusal(await job, 125, /lost node2 while the job ran/);
+      expect(await work.stats()).toMatchObject({
+        partial: true,
+        per_rank: { rank: [0] },
+        missing: [{ ranks: [1], host: 'node2', reason: expect.stringContaining('lost') }],
+      });
       await expect.poll(() => cluster.newProcesses(), { timeout: 20_000 }).toEqual([]);
     });
 

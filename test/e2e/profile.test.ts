@@ -97,7 +97,7 @@ describe.each(MPIS)('with %s', (mpi) => {
 
   test('errors, a handler that jumps, a callback and a fork leave the counts right', async () => {
     const counts = countsIn(await profile('oddities'));
-    expect(counts).toMatchObject({ Send: [6, 0], Topo_test: [2, 0], Wtick: [2, 0] });
+    expect(counts).toMatchObject({ Send: [6, 0], Topo_test: [2, 0], Is_thread_main: [2, 0] });
     expect(counts.Ssend).toBeUndefined();
   });
 

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { usableCpu } from '../../src/base/cpu.ts';
-import { expectRefusal, HPCRUN, IS_ROOT, MPIS, Workspace } from './workspace.ts';
+import { expectRefusal, HPCRUN, IS_ROOT, MPIS, servedIn, Workspace } from './workspace.ts';
 
 describe.each(MPIS)('hpcrun run on %s', (mpi) => {
   const work = new Workspace('behave.c', 'sum.cpp', 'sum.F90', 'profiler.c', 'loader.c');
@@ -24,14 +24,14 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
       ranks: 2,
       exit_code: 0,
       command: ['behave.c'],
-      calls: [
-        { name: 'MPI_Allreduce', count: 20, accelerated: 20, bytes: 80, paths: [{ name: 'tiny' }] },
-        { name: 'MPI_Barrier', count: 2, accelerated: 2, bytes: 0 },
-      ],
     });
+    expect(servedIn(record)).toMatchObject([
+      { name: 'MPI_Allreduce', count: 20, accelerated: 20, bytes: 80, paths: [{ name: 'tiny' }] },
+      { name: 'MPI_Barrier', count: 2, accelerated: 2, bytes: 0 },
+    ]);
     expect(record.calls[0].seconds).toBeGreaterThan(0);
     expect((await work.succeed(['stats'])).stdout).toMatch(
-      /^MPI_Allreduce +20 +20 +80 B[^]*^total +22 +22 /m,
+      /^MPI_Allreduce +20 +20 +80 B[^]*^total +\d+ +22 /m,
     );
   });
 

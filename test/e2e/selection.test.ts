@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { MOST_RULES } from '../../src/settings/selection/read.ts';
 import { Cluster, obstacleTo } from './cluster.ts';
-import { expectRefusal, HPCRUN, MPIS, Workspace } from './workspace.ts';
+import { expectRefusal, HPCRUN, MPIS, servedIn, Workspace } from './workspace.ts';
 
 const obstacle = await obstacleTo();
 const work = new Workspace('behave.c');
@@ -154,6 +154,8 @@ describe.skipIf(obstacle)(`on two hosts${obstacle}`, () => {
     expect(stderr).toContain('its priority, 60, is not above coll.priority, 60');
     const record = await work.stats();
     expect(record).toMatchObject({ exit_code: 0, han: { ran: false, reason: 'below_hpcrun' } });
-    expect(record.calls.map(({ count, accelerated }) => count - accelerated)).toEqual([0, 0, 0]);
+    expect(servedIn(record).map(({ count, accelerated }) => count - accelerated)).toEqual([
+      0, 0, 0,
+    ]);
   });
 });

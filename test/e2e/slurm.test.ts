@@ -43,7 +43,7 @@ describe.skipIf(obstacle)(`Slurm${obstacle}`, () => {
       expect(record).toMatchObject({
         ranks: 4,
         exit_code: 0,
-        calls: [{ count: 40 }, { count: 4 }],
+        calls: { 0: { count: 40, per_rank: { count: [10, 10, 10, 10] } } },
       });
       expect(basename(record.launcher)).toBe('srun');
     });

@@ -47,6 +47,9 @@ export class Workspace {
   }
 }
 
+/** The calls of the collectives that the library serves. */
+export const servedIn = ({ calls }) => calls.filter(({ paths }) => paths.length > 0);
+
 export function expectRefusal(result, status: number, message: RegExp) {
   expect(result.stderr).toMatch(message);
   expect(result.stderr).not.toMatch(/^\s+at |internal error/m);

@@ -140,7 +140,7 @@ static void oddities(void) {
   MPI_Comm_set_attr(comm, key, NULL);
   MPI_Comm_free(&comm);
   const pid_t child = fork();
-  MPI_Wtick();
+  MPI_Is_thread_main(out);
   if (child == 0) _exit(0);
   waitpid(child, NULL, 0);
 }

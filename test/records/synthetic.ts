@@ -5,9 +5,10 @@ import { sumCalls } from '../../src/measure/profile/calls.ts';
 import { awaitedRank, sumTraffic, timeByRank } from '../../src/measure/profile/ranks.ts';
 
 const RANKS_PER_HOST = 64;
-const LESSER = 'Comm_rank Comm_size Wtime Comm_split Comm_free Type_commit Type_free Cart_create'
-  .concat(' Cart_shift Iprobe Test File_open File_close Comm_dup')
-  .split(' ');
+const LESSER =
+  'Comm_rank Comm_size Get_count Comm_split Comm_free Type_commit Type_free Cart_create'
+    .concat(' Cart_shift Iprobe Test File_open File_close Comm_dup')
+    .split(' ');
 
 /** A halo exchange on a torus, in which the rank a third of the way along is slow. */
 function profileOf(rank: number, size: number) {

@@ -35,7 +35,7 @@ test.each([
     /900 communicators with MPI_Comm_split.* 20%/,
   ],
   ['an unserved collective', (s) => [calls('Alltoallv', 50, s, 1e6)], /use MPI_Alltoall,/],
-  ['queries', (s) => [calls('Wtime', 5e7, s)], /50.0M local queries such as MPI_Wtime/],
+  ['queries', (s) => [calls('Comm_rank', 5e7, s)], /50.0M local queries such as MPI_Comm_rank/],
   ['file access', (s) => [calls('File_write_at', 50, s, 1e6)], /collective forms/],
 ])(
   '%s: advice when it costs a fifth of the time, and none at a fiftieth',

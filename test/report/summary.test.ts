@@ -58,7 +58,7 @@ test('a long name takes a column from the table only if its function costs somet
         calls('Allreduce', 5, 2, 4, ['tiny', true]),
         calls('Send', 1, 1),
         calls('Dist_graph_create_adjacent', 1, seconds),
-        calls('Wtime', 1, 0),
+        calls('Query_thread', 1, 0),
       ]),
     );
   expect(withLong(1e-6)).toMatch(/^MPI_Allreduce +20 +20 +80 B[^]*^2 others/m);

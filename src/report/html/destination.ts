@@ -1,11 +1,8 @@
 // Where the page may be written.
-import { randomUUID } from 'node:crypto';
-import { accessSync, constants, type Stats, unlinkSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { accessSync, constants, type Stats } from 'node:fs';
 import { errorCode, messageOf, Refusal } from '../../base/errors.ts';
 import { attempt, readHead, realPath, statOf } from '../../base/files.ts';
-import { interrupted } from '../../base/interrupt.ts';
+import { replaceFile } from '../../base/replace-file.ts';
 
 const IS_DIRECTORY = 'it is a directory; name a file, such as report.html';
 const REASONS: Record<string, string> = {
@@ -48,18 +45,10 @@ export function checkDestination(path: string, inputs: readonly string[]): void 
   if (reason) throw refusal(path, reason);
 }
 
-/**
- * All of it, or whatever was there before stays. write-file-atomic will not do: it takes the short
- * write of a disk that fills up for a whole one.
- */
-export async function writePage(path: string, page: string): Promise<void> {
-  const target = realPath(path);
-  const scratch = join(dirname(target), `.hpcrun-${randomUUID()}`);
+export function writePage(path: string, page: string): void {
   try {
-    await writeFile(scratch, page, { flag: 'wx', mode: statOf(target)?.mode, signal: interrupted });
-    await rename(scratch, target);
+    replaceFile(path, page);
   } catch (error) {
-    attempt(() => unlinkSync(scratch));
     throw refusal(path, REASONS[String(errorCode(error))] ?? messageOf(error));
   }
 }

@@ -1,5 +1,5 @@
 // HTML in which every string is text unless it came from a template.
-import { visible } from '../lines.ts';
+import { printable } from '../../base/terminal.ts';
 
 /** A command line can be megabytes long. */
 const LONGEST_TEXT = 2000;
@@ -11,7 +11,7 @@ export class Markup {
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
 export function visibleText(text: string, longest = LONGEST_TEXT): string {
-  return visible(text.length > longest ? `${text.slice(0, longest)}…` : text);
+  return printable(text.length > longest ? `${text.slice(0, longest)}…` : text);
 }
 
 function sourceOf(content: Content): string {

@@ -1,6 +1,7 @@
 // A profile at length, for the terminal and as Markdown.
 import type { ChalkInstance } from 'chalk';
-import { type Fact, renderFact, visible } from '../lines.ts';
+import { printable } from '../../base/terminal.ts';
+import { type Fact, renderFact } from '../lines.ts';
 import { factsOf, markdownHead, titleOf } from '../record.ts';
 import { markdownText, toMarkdown } from '../sheet.ts';
 import type { Profile } from './profile.ts';
@@ -26,7 +27,7 @@ export function renderDetails(
       '',
       paint.bold(title),
       ...(table.rows.length > 0 ? tableLines(table, paint) : []),
-      ...notes.map((note) => paint.dim(visible(note))),
+      ...notes.map((note) => paint.dim(printable(note))),
     ]),
     ...adviceLines(advice, paint),
   ];

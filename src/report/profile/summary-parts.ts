@@ -1,13 +1,14 @@
 // Lists that can be shown at more or less length.
 import type { ChalkInstance } from 'chalk';
-import { renderFact, SCREEN_COLUMNS, VALUE_COLUMNS, visible, wrap } from '../lines.ts';
+import { printable } from '../../base/terminal.ts';
+import { renderFact, SCREEN_COLUMNS, VALUE_COLUMNS, wrap } from '../lines.ts';
 
 const LINES_OF_ADVICE = 4;
 
 /** As many whole items as fit, and how many more there are. */
 function fillLines(items: readonly string[], lines: number): string {
   const textOf = (count: number): string =>
-    visible(
+    printable(
       [
         ...items.slice(0, count),
         ...(count < items.length ? [`${items.length - count} more`] : []),
@@ -54,7 +55,7 @@ export function list<Item>(
 }
 
 function bullet(text: string): string[] {
-  const lines = wrap(visible(text), SCREEN_COLUMNS - 2, LINES_OF_ADVICE);
+  const lines = wrap(printable(text), SCREEN_COLUMNS - 2, LINES_OF_ADVICE);
   return lines.map((line, at) => `${at === 0 ? '-' : ' '} ${line}`);
 }
 

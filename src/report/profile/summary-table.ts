@@ -1,6 +1,7 @@
 // The costliest functions, within the screen's width.
 import type { ChalkInstance } from 'chalk';
-import { clip, SCREEN_COLUMNS, visible, widthOf } from '../lines.ts';
+import { printable } from '../../base/terminal.ts';
+import { clip, SCREEN_COLUMNS, widthOf } from '../lines.ts';
 import { countText } from './figures.ts';
 import { type FunctionRow, jointRow, rowOf } from './function-rows.ts';
 import type { Profile } from './profile.ts';
@@ -21,7 +22,7 @@ export function tableHeight({ functions }: Profile, most: number): number {
 
 function widthsOf({ columns, rows }: Table): number[] {
   return columns.map(({ title }, at) =>
-    rows.reduce((widest, row) => Math.max(widest, widthOf(visible(row[at] ?? ''))), title.length),
+    rows.reduce((widest, row) => Math.max(widest, widthOf(printable(row[at] ?? ''))), title.length),
   );
 }
 
@@ -60,6 +61,6 @@ export function summaryTable(profile: Profile, most: number, paint: ChalkInstanc
       fields = fields.filter(({ title }) => title !== dispensable);
   }
   const room = Math.max(SHORTEST_NAME, roomForNames(tableOf(fields, rows)));
-  const clipped = rows.map((row) => ({ ...row, name: clip(visible(row.name), room) }));
+  const clipped = rows.map((row) => ({ ...row, name: clip(printable(row.name), room) }));
   return tableLines(tableOf(fields, clipped), paint);
 }

@@ -56,9 +56,9 @@ test('only an earlier page is replaced', async () => {
   expect(() => checkDestination(at('link.html'), [at('page.html')])).toThrow('one of the inputs');
   expect(() => checkDestination(work.path, [])).toThrow('it is a directory');
   expect(() => checkDestination(at('pipe'), [])).toThrow('no ordinary file');
-  await expect(writePage(at('no/out.html'), 'new')).rejects.toThrow('its folder does not exist');
+  expect(() => writePage(at('no/out.html'), 'new')).toThrow('its folder does not exist');
   checkDestination(at('link.html'), []);
-  await writePage(at('link.html'), 'new');
+  writePage(at('link.html'), 'new');
   expect(readFileSync(at('page.html'), 'utf8')).toBe('new');
 });
 

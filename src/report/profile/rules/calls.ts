@@ -23,8 +23,7 @@ const POLLS_PER_MESSAGE = 20;
 const MANY_COMMUNICATORS = 50;
 
 const POLL = /^MPI_(Test(all|any|some)?|Im?probe|Win_test|Request_get_status|Parrived)$/;
-const QUERY =
-  /^MPI_(Wtime|Wtick|Comm_(rank|size)|Type_(size|get_extent)|Cart_(rank|coords|shift))$/;
+const QUERY = /^MPI_(Comm_(rank|size)|Type_(size|get_extent)|Cart_(rank|coords|shift))$/;
 const NEW_COMMUNICATOR =
   /^MPI_(Comm_(i?dup(_with_info)?|split(_type)?|create(_group|_from_group)?)|Cart_(create|sub)|Graph_create|Dist_graph_create(_adjacent)?|Intercomm_(create|merge))$/;
 
