@@ -50,6 +50,8 @@ all: products
 products: $(products)
 
 $(call objects_of,$(library_sources)): file_flags += -fvisibility=hidden
+# Packing two counters into a vector takes more instructions than it saves.
+$(call objects_of,$(call sources_in,mpi)): file_flags += -fno-tree-slp-vectorize
 $(call objects_of,coll/kernels/portable.c): file_flags += $(if $(SANITIZE),,-O3)
 $(call objects_of,coll/kernels/avx2.c): file_flags += $(avx2_flags)
 $(call objects_of,coll/kernels/avx512.c): file_flags += $(avx512_flags)

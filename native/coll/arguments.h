@@ -25,9 +25,6 @@ typedef struct {
   MPI_Comm comm;
 } hpcr_arguments;
 
-/* Calls the host's function. */
-int hpcr_forward(hpcr_collective collective, const hpcr_arguments *arguments);
-
 /* Whether the host takes the call, tried on a communicator of this rank alone. Hosts differ in what
  * they allow, and a rank may leave its peers only for a call that the host will refuse at once. */
 bool hpcr_host_accepts(hpcr_collective collective, hpcr_arguments alone);

@@ -1,55 +1,78 @@
-/* Whom a call is about, noted before it begins so that a hang can be explained, and what it moves.
- * The types are sized beforehand too: another thread may free one while the call blocks. */
+/* Whom a call is about, found before it begins so that a hang can be explained, and what it moves.
+ * Types are sized beforehand too: another thread may free one while the call blocks.
+ *
+ * The including file defines HPCR_UNLESS_KNOWN(ask), which is run for a memo that lacks the answer.
+ */
 #ifndef HPCR_MPI_DETAILS_H
 #define HPCR_MPI_DETAILS_H
 
 #include "mpi/peers.h"
+#include "mpi/persistent.h"
 #include "mpi/type_sizes.h"
-#include "stats/span.h"
 
-HPCR_INLINE hpcr_load hpcr_load_for(const hpcr_peer *peer, hpcr_flow *flow, uint64_t bytes) {
-  return peer->rank == HPCR_NOBODY ? HPCR_NO_LOAD : (hpcr_load){bytes, flow};
+// clang-format off
+#define HPCR_RECALL(place, is_known, ask) ({ \
+    hpcr_memo *const memo = place; \
+    if (HPCR_UNLIKELY(!(is_known))) HPCR_UNLESS_KNOWN(ask); \
+    memo; \
+  })
+#define HPCR_OWN_MEMOS (&hpcr_this_thread.desk->memos)
+#define HPCR_BYTES(count, type) \
+  ((uint64_t)(count) * HPCR_RECALL(hpcr_type_memo(HPCR_OWN_MEMOS, (uintptr_t)type), \
+                                   hpcr_memo_is_of(memo, (uintptr_t)type), \
+                                   hpcr_ask_type_size(memo, type))->bytes)
+#define HPCR_PEER(kind, handle, which) \
+  HPCR_RECALL(hpcr_peer_memo(HPCR_OWN_MEMOS, (uintptr_t)handle, which), \
+              HPCR_LIKELY(hpcr_memo_is_of(memo, (uintptr_t)handle)) && memo->rank == which, \
+              hpcr_ask_peer(memo, kind, (uintptr_t)handle, which))
+#define HPCR_PERSISTENT(request) \
+  HPCR_RECALL(hpcr_request_memo(HPCR_OWN_MEMOS, (uintptr_t)request), \
+              hpcr_memo_is_of(memo, (uintptr_t)request), hpcr_ask_persistent(memo, request))
+// clang-format on
+
+HPCR_INLINE hpcr_load hpcr_moving(uint64_t bytes, const hpcr_memo *with, bool fetches) {
+  hpcr_peer *peer = with->peer;
+  if (HPCR_UNLIKELY(!peer)) return (hpcr_load){with->world_rank == HPCR_NOBODY ? 0 : bytes, NULL};
+  return (hpcr_load){bytes, fetches ? &peer->fetched : &peer->sent};
 }
 
-HPCR_INLINE hpcr_load hpcr_sending(hpcr_call_facts *call, uint64_t bytes, int to, int tag,
-                                   MPI_Comm comm) {
-  hpcr_peer *peer = hpcr_find_peer(HPCR_OF_COMMUNICATOR, (uintptr_t)comm, to);
-  call->to = (hpcr_partner){peer->rank, tag};
+HPCR_INLINE hpcr_load hpcr_sending(hpcr_call_facts *call, uint64_t bytes, const hpcr_memo *to,
+                                   int tag) {
+  call->to = (hpcr_partner){to->world_rank, tag};
   call->details |= HPCR_HAS_TO;
-  return hpcr_load_for(peer, &peer->sent, bytes);
+  return hpcr_moving(bytes, to, false);
 }
 
 /* The sender books the traffic. */
-HPCR_INLINE hpcr_load hpcr_receiving(hpcr_call_facts *call, uint64_t room, int from, int tag,
-                                     MPI_Comm comm) {
-  const hpcr_peer *peer = hpcr_find_peer(HPCR_OF_COMMUNICATOR, (uintptr_t)comm, from);
-  call->from = (hpcr_partner){peer->rank, tag};
+HPCR_INLINE hpcr_load hpcr_receiving(hpcr_call_facts *call, uint64_t room, const hpcr_memo *from,
+                                     int tag) {
+  call->from = (hpcr_partner){from->world_rank, tag};
   call->details |= HPCR_HAS_FROM;
-  return hpcr_load_for(peer, NULL, room);
-}
-
-HPCR_INLINE hpcr_load hpcr_accessing(bool fetches, uint64_t bytes, int target, MPI_Win window) {
-  hpcr_peer *peer = hpcr_find_peer(HPCR_OF_WINDOW, (uintptr_t)window, target);
-  return hpcr_load_for(peer, fetches ? &peer->fetched : &peer->sent, bytes);
+  return (hpcr_load){from->world_rank == HPCR_NOBODY ? 0 : room, NULL};
 }
 
 HPCR_INLINE void hpcr_waiting(hpcr_call_facts *call, int count, const MPI_Request *requests) {
-  if (count <= 0 || !requests) return;
   call->requests = count;
-  call->request = (uintptr_t)requests[0];
+  call->request = HPCR_LIKELY(count > 0 && requests) ? (uintptr_t)requests[0] : 0;
   call->details = HPCR_HAS_REQUESTS;
 }
 
-/* Field by field, since a copy of the whole would wait for the stores that have just filled it. */
-HPCR_INLINE void hpcr_note_request(const hpcr_call_facts *call, hpcr_function function,
-                                   MPI_Request request) {
+/* Which details a function has is known when it is compiled, so only those cost a store. */
+HPCR_INLINE void hpcr_copy_facts(hpcr_call_facts *copy, const hpcr_call_facts *call) {
+  copy->function = call->function;
+  copy->details = call->details;
+  if (call->details & HPCR_HAS_TO) copy->to = call->to;
+  if (call->details & HPCR_HAS_FROM) copy->from = call->from;
+  if (!(call->details & HPCR_HAS_REQUESTS)) return;
+  copy->requests = call->requests;
+  copy->request = call->request;
+}
+
+HPCR_INLINE void hpcr_note_request(const hpcr_call_facts *call, MPI_Request request) {
   hpcr_call_facts *note =
       &hpcr_this_thread.ledger->request_notes[hpcr_request_note_index((uintptr_t)request)];
+  hpcr_copy_facts(note, call);
   note->request = (uintptr_t)request;
-  note->function = (uint16_t)function;
-  note->details = call->details;
-  note->to = call->to;
-  note->from = call->from;
 }
 
 #endif

@@ -20,14 +20,23 @@
   }
 
 /* The same for a `body` that leaves the counting to us. */
-#define HPCR_DEFINE_COUNTED_MPI(name, body, parameters, arguments)                   \
-  static int counted_##name parameters {                                             \
-    hpcr_span span;                                                                  \
-    hpcr_span_begin_apart(&span, HPCR_FUNCTION_##name, __builtin_return_address(0)); \
-    const int status = body arguments;                                               \
-    hpcr_span_end_apart(&span, HPCR_FUNCTION_##name, HPCR_NO_LOAD);                  \
-    return status;                                                                   \
-  }                                                                                  \
+#define HPCR_DEFINE_COUNTED_MPI(name, body, parameters, arguments)   \
+  static int counted_##name parameters {                             \
+    hpcr_span span;                                                  \
+    hpcr_span_begin_apart(&span, HPCR_FUNCTION_##name, HPCR_ORIGIN); \
+    const int status = body arguments;                               \
+    hpcr_span_end_apart(&span, HPCR_FUNCTION_##name, HPCR_NO_LOAD);  \
+    return status;                                                   \
+  }                                                                  \
   HPCR_DEFINE_MPI(name, counted_##name, parameters, arguments)
+
+#define HPCR_LIST(...) __VA_ARGS__
+
+/* For a counted_NAME that tells the host's own calls apart by itself. It is inlined here or jumped
+ * to, so that the return address is the caller's. */
+#define HPCR_DEFINE_PLAIN_NAME(name, parameters, arguments)                                     \
+  HPCR_EXPORT int(MPI_##name) parameters {                                                      \
+    return HPCR_UNLIKELY(hpcr_tool.name) ? hpcr_tool.name arguments : counted_##name arguments; \
+  }
 
 #endif

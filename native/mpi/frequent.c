@@ -1,6 +1,32 @@
-/* The functions that programs call most, with their counting inlined. */
-#define SPAN_BEGIN hpcr_span_begin
-#define SPAN_END hpcr_span_end
-#include "mpi/wrapper.h"
+/* The functions that programs call most. A call that is not to be timed, and whose handles are all
+ * in the thread's memos, makes no call here but the one to the host; any other starts again in
+ * wrappers.c. */
+#define HPCR_UNLESS_KNOWN(ask) goto generally
+#include "mpi/export.h"
+#include "mpi/shapes.h"
 
-HPCR_FREQUENT_WRAPPERS(HPCR_WRAPPER)
+#define HPCR_CALL(name, arguments)                              \
+  if (HPCR_UNLIKELY(gauge->calls_to_skip <= 0)) goto generally; \
+  gauge->calls_to_skip--;                                       \
+  hpcr_copy_facts(&ledger->position.call, &call);               \
+  ledger->position.frame = HPCR_ORIGIN.frame;                   \
+  result = hpcr_host.name arguments
+
+#define WRAPPER(name, id, parameters, arguments, ...)                          \
+  int hpcr_count_##name(HPCR_LIST parameters, hpcr_origin origin);             \
+  HPCR_INLINE int counted_##name parameters {                                  \
+    if (HPCR_UNLIKELY(!hpcr_is_quiet())) goto generally;                       \
+    hpcr_ledger *const ledger = hpcr_this_thread.ledger;                       \
+    hpcr_gauge *const gauge = &ledger->functions[HPCR_FUNCTION_##id].gauge;    \
+    hpcr_call_facts call = {.function = HPCR_FUNCTION_##id};                   \
+    hpcr_load load = HPCR_NO_LOAD;                                             \
+    int result;                                                                \
+    __VA_ARGS__;                                                               \
+    hpcr_untimed_end(HPCR_FUNCTION_##id, 0, load, 0);                          \
+    return result;                                                             \
+  generally:                                                                   \
+    return hpcr_count_##name(HPCR_LIST arguments, HPCR_ORIGIN);                \
+  }                                                                            \
+  HPCR_EXPORT int(PMPI_##name) parameters { return counted_##name arguments; } \
+  HPCR_DEFINE_PLAIN_NAME(name, parameters, arguments)
+HPCR_FREQUENT_WRAPPERS(WRAPPER)

@@ -55,7 +55,7 @@ function add_wrapper(name, id, parameters, is_persistent,    count, parts, i, de
     declared = declared (i > 1 ? ", " : "") renamed(parts[i], "a" i)
     passed = passed (i > 1 ? ", " : "") "a" i
   }
-  body = "result = hpcr_host." name "(" passed ")"
+  body = "HPCR_CALL(" name ", (" passed "))"
   if (id in shapes) body = "HPCR_SHAPE_" shapes[id] "(" body ", " passed ")"
   if (parts[count] ~ /MPI_Request[ \t]*\*/ && !(("no_new_request", id) in listed))
     body = body "; HPCR_MADE_" (is_persistent ? "PERSISTENT_" : "") "REQUEST(a" count ")"

@@ -10,8 +10,6 @@
 #include "host/host.h"
 #include "stats/books.h"
 
-_Atomic uint32_t hpcr_group_frees = 1;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* From a handle to a map from its ranks to the world's. */
 static hpcr_map translations;
@@ -25,7 +23,10 @@ void hpcr_peers_forget(uintptr_t handle) {
   hpcr_map_value ranks;
   pthread_mutex_lock(&lock);
   if (hpcr_map_get(&translations, handle, &ranks)) {
-    hpcr_group_frees++;
+    for (hpcr_desk *desk = hpcr_all_desks; desk; desk = desk->next) {
+      for (size_t i = 0; i < HPCR_LENGTH(desk->memos.peers); i++)
+        hpcr_memo_forget(&desk->memos.peers[i], handle);
+    }
     hpcr_map_remove(&translations, handle);
     has_translations = translations.count > 0;
     hpcr_map_clear(ranks.pointer);
@@ -93,16 +94,10 @@ static int translate(hpcr_handle_kind kind, uintptr_t handle, int rank) {
 }
 
 hpcr_peer *hpcr_world_peer(int rank) {
-  static hpcr_peer unlisted = {.rank = HPCR_OUTSIDER};
-  static hpcr_peer anyone = {.rank = HPCR_ANYONE};
-  static hpcr_peer nobody = {.rank = HPCR_NOBODY};
-  if (rank < HPCR_OUTSIDER) return rank == HPCR_ANYONE ? &anyone : &nobody;
-  hpcr_peer *peer = hpcr_books_peer(hpcr_this_thread.desk->number, rank);
-  return peer ? peer : &unlisted;
+  return rank < HPCR_OUTSIDER ? NULL : hpcr_books_peer(hpcr_this_thread.desk->number, rank);
 }
 
-hpcr_peer *hpcr_ask_peer(hpcr_handle_kind kind, uintptr_t handle, int rank, hpcr_memo *memo) {
-  const uint64_t stamp = hpcr_stamp(&hpcr_group_frees, rank);
+void hpcr_ask_peer(hpcr_memo *memo, hpcr_handle_kind kind, uintptr_t handle, int rank) {
   int in_world = rank;
   bool may_keep = true;
   if (rank < 0) {
@@ -113,7 +108,8 @@ hpcr_peer *hpcr_ask_peer(hpcr_handle_kind kind, uintptr_t handle, int rank, hpcr
     in_world = translate(kind, handle, rank);
     may_keep = in_world != HPCR_NOBODY && remember(handle, rank, in_world);
   }
-  hpcr_peer *peer = hpcr_world_peer(in_world);
-  if (may_keep) *memo = (hpcr_memo){handle, stamp, 0, peer};
-  return peer;
+  memo->rank = rank;
+  memo->world_rank = in_world;
+  memo->peer = hpcr_world_peer(in_world);
+  hpcr_memo_keep(memo, may_keep ? handle : 0);
 }

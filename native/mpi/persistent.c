@@ -6,8 +6,6 @@
 #include "mpi/peers.h"
 #include "stats/books.h"
 
-_Atomic uint32_t hpcr_persistent_frees = 1;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The bytes, and in place of a pointer the rank: another thread may start it. */
 static hpcr_map known;
@@ -24,30 +22,32 @@ void hpcr_persistent_add(MPI_Request request, uint64_t bytes, int to) {
 void hpcr_persistent_forget(MPI_Request request) {
   if (!has_any) return;
   pthread_mutex_lock(&lock);
-  if (hpcr_map_remove(&known, (uintptr_t)request)) hpcr_persistent_frees++;
+  const uintptr_t handle = (uintptr_t)request;
+  if (hpcr_map_remove(&known, handle)) {
+    for (hpcr_desk *desk = hpcr_all_desks; desk; desk = desk->next)
+      hpcr_memo_forget(hpcr_request_memo(&desk->memos, handle), handle);
+  }
   has_any = known.count > 0;
   pthread_mutex_unlock(&lock);
 }
 
-hpcr_load hpcr_ask_persistent(MPI_Request request, hpcr_memo *memo) {
-  const uint64_t stamp = hpcr_stamp(&hpcr_persistent_frees, 0);
-  hpcr_map_value found;
+void hpcr_ask_persistent(hpcr_memo *memo, MPI_Request request) {
+  hpcr_map_value found = {0};
   pthread_mutex_lock(&lock);
   const bool is_known = hpcr_map_get(&known, (uintptr_t)request, &found);
   pthread_mutex_unlock(&lock);
-  if (!is_known) return HPCR_NO_LOAD;
-  const int to = (int)(intptr_t)found.pointer;
-  const hpcr_load load = {found.number, to == HPCR_NOBODY ? NULL : &hpcr_world_peer(to)->sent};
-  *memo = (hpcr_memo){(uintptr_t)request, stamp, load.bytes, load.flow};
-  return load;
+  memo->bytes = found.number;
+  memo->peer = is_known ? hpcr_world_peer((int)(intptr_t)found.pointer) : NULL;
+  hpcr_memo_keep(memo, is_known ? (uintptr_t)request : 0);
 }
 
 uint64_t hpcr_persistent_start_all(int count, const MPI_Request requests[]) {
   uint64_t bytes = 0;
   for (int i = 0; i < count && hpcr_is_counting(); i++) {
-    const hpcr_load load = hpcr_persistent_load(requests[i]);
-    hpcr_flow_add(load);
-    bytes += load.bytes;
+    hpcr_memo *memo = hpcr_request_memo(&hpcr_this_thread.desk->memos, (uintptr_t)requests[i]);
+    if (!hpcr_memo_is_of(memo, (uintptr_t)requests[i])) hpcr_ask_persistent(memo, requests[i]);
+    hpcr_flow_add(hpcr_persistent_load(memo));
+    bytes += memo->bytes;
   }
   return bytes;
 }

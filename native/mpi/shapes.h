@@ -1,37 +1,39 @@
 /* What the parameters of MPI's functions mean. functions.txt gives each function its shape, whose
- * macro gets the call to the host and then the parameters in order. It may use wrapper.h's
- * `result`, `load` and `call`. */
+ * macro gets the call to the host and then the parameters in order. It may use the wrapper's
+ * `result`, `load` and `call`. Before the call it must have no lasting effect, since frequent.c may
+ * yet start again. */
 #ifndef HPCR_MPI_SHAPES_H
 #define HPCR_MPI_SHAPES_H
 
 #include "mpi/details.h"
-#include "mpi/persistent.h"
 #include "mpi/volumes.h"
 
 // clang-format off
-#define HPCR_LOADED(HOST, what) load = what; HOST; if (result != MPI_SUCCESS) load = HPCR_NO_LOAD
-#define HPCR_THEN_BYTES(HOST, amount) HOST; if (result == MPI_SUCCESS) load.bytes = amount
+#define HPCR_LOADED(HOST, what) load = what; HOST; if (HPCR_UNLIKELY(result != MPI_SUCCESS)) load = HPCR_NO_LOAD
+#define HPCR_THEN_BYTES(HOST, amount) HOST; if (HPCR_LIKELY(result == MPI_SUCCESS)) load.bytes = amount
 #define HPCR_WITH_STATUS(HOST, status) \
   MPI_Status own_status; \
   if (status == MPI_STATUS_IGNORE) status = &own_status; \
   HPCR_THEN_BYTES(HOST, hpcr_bytes_received(status))
 
 /* Point to point */
+#define HPCR_IN_COMM(rank, comm) HPCR_PEER(HPCR_OF_COMMUNICATOR, comm, rank)
 #define HPCR_SHAPE_send(HOST, data, count, type, to, tag, comm, ...) \
-  HPCR_LOADED(HOST, hpcr_sending(call, hpcr_bytes_of(count, type), to, tag, comm))
+  HPCR_LOADED(HOST, hpcr_sending(&call, HPCR_BYTES(count, type), HPCR_IN_COMM(to, comm), tag))
 #define HPCR_SHAPE_partitioned_send(HOST, data, parts, count, ...) \
   HPCR_SHAPE_send(HOST, data, parts * count, __VA_ARGS__)
 #define HPCR_SHAPE_posted_receive(HOST, data, count, type, from, tag, comm, ...) \
-  HPCR_LOADED(HOST, hpcr_receiving(call, hpcr_bytes_of(count, type), from, tag, comm))
+  HPCR_LOADED(HOST, hpcr_receiving(&call, HPCR_BYTES(count, type), HPCR_IN_COMM(from, comm), tag))
 #define HPCR_SHAPE_partitioned_receive(HOST, data, parts, count, ...) \
   HPCR_SHAPE_posted_receive(HOST, data, parts * count, __VA_ARGS__)
 #define HPCR_SHAPE_receive(HOST, data, count, type, from, tag, comm, status) \
-  hpcr_receiving(call, 0, from, tag, comm); HPCR_WITH_STATUS(HOST, status)
+  hpcr_receiving(&call, 0, HPCR_IN_COMM(from, comm), tag); HPCR_WITH_STATUS(HOST, status)
 #define HPCR_SHAPE_matched_receive(HOST, data, count, type, message, status) \
   HPCR_WITH_STATUS(HOST, status)
-#define HPCR_SHAPE_probe(HOST, from, tag, comm, ...) hpcr_receiving(call, 0, from, tag, comm); HOST
+#define HPCR_SHAPE_probe(HOST, from, tag, comm, ...) \
+  hpcr_receiving(&call, 0, HPCR_IN_COMM(from, comm), tag); HOST
 #define HPCR_SHAPE_replacement(HOST, data, count, type, to, to_tag, from, from_tag, comm, ...) \
-  hpcr_receiving(call, 0, from, from_tag, comm); \
+  hpcr_receiving(&call, 0, HPCR_IN_COMM(from, comm), from_tag); \
   HPCR_SHAPE_send(HOST, data, count, type, to, to_tag, comm)
 #define HPCR_SHAPE_exchange(HOST, data, count, type, to, tag, out, out_count, out_type, ...) \
   HPCR_SHAPE_replacement(HOST, data, count, type, to, tag, __VA_ARGS__)
@@ -39,40 +41,42 @@
   HPCR_THEN_BYTES(HOST, hpcr_bytes_of(count, type))
 
 /* Requests */
-#define HPCR_SHAPE_wait(HOST, request, ...) hpcr_waiting(call, 1, request); HOST
-#define HPCR_SHAPE_wait_many(HOST, count, requests, ...) hpcr_waiting(call, count, requests); HOST
+#define HPCR_SHAPE_wait(HOST, request, ...) hpcr_waiting(&call, 1, request); HOST
+#define HPCR_SHAPE_wait_many(HOST, count, requests, ...) hpcr_waiting(&call, count, requests); HOST
 #define HPCR_SHAPE_start(HOST, request) \
-  HOST; if (result == MPI_SUCCESS) load = hpcr_persistent_load(*request)
+  HPCR_LOADED(HOST, request ? hpcr_persistent_load(HPCR_PERSISTENT(*request)) : HPCR_NO_LOAD)
 #define HPCR_SHAPE_start_all(HOST, count, requests) \
   HPCR_THEN_BYTES(HOST, hpcr_persistent_start_all(count, requests))
 #define HPCR_MADE_REQUEST(request) \
-  if (result == MPI_SUCCESS) hpcr_note_request(call, function, *request)
+  if (HPCR_LIKELY(result == MPI_SUCCESS)) hpcr_note_request(&call, *request)
 #define HPCR_MADE_PERSISTENT_REQUEST(request) \
   HPCR_MADE_REQUEST(request); \
-  if (result == MPI_SUCCESS) \
-    hpcr_persistent_add(*request, load.bytes, load.flow ? call->to.rank : HPCR_NOBODY)
+  if (HPCR_LIKELY(result == MPI_SUCCESS)) \
+    hpcr_persistent_add(*request, load.bytes, load.flow ? call.to.rank : HPCR_NOBODY)
 
 /* The ends of handles */
-#define HPCR_SHAPE_type_free(HOST, type) hpcr_type_frees++; HOST
+#define HPCR_SHAPE_type_free(HOST, type) if (type) hpcr_type_size_forget(*type); HOST
 #define HPCR_SHAPE_request_free(HOST, request) if (request) hpcr_persistent_forget(*request); HOST
 #define HPCR_SHAPE_window_free(HOST, window) \
   const uintptr_t handle = window ? (uintptr_t)*window : 0; \
   hpcr_peers_forget(handle); HOST; hpcr_peers_forget(handle)
 
 /* One-sided */
+#define HPCR_ACCESS(HOST, fetches, count, type, target, window) \
+  HPCR_LOADED(HOST, hpcr_moving(HPCR_BYTES(count, type), HPCR_PEER(HPCR_OF_WINDOW, window, target), fetches))
 #define HPCR_SHAPE_put(HOST, data, count, type, target, at, its_count, its_type, window, ...) \
-  HPCR_LOADED(HOST, hpcr_accessing(false, hpcr_bytes_of(count, type), target, window))
+  HPCR_ACCESS(HOST, false, count, type, target, window)
 #define HPCR_SHAPE_get(HOST, data, count, type, target, at, its_count, its_type, window, ...) \
-  HPCR_LOADED(HOST, hpcr_accessing(true, hpcr_bytes_of(count, type), target, window))
+  HPCR_ACCESS(HOST, true, count, type, target, window)
 #define HPCR_SHAPE_accumulate(HOST, data, count, type, target, at, its_count, its_type, op, ...) \
   HPCR_SHAPE_put(HOST, data, count, type, target, at, its_count, its_type, __VA_ARGS__)
 #define HPCR_SHAPE_get_accumulate(HOST, data, count, type, out, out_count, out_type, target, at, \
                                   its_count, its_type, op, window, ...) \
-  HPCR_LOADED(HOST, hpcr_accessing(op == MPI_NO_OP, hpcr_bytes_of(its_count, its_type), target, window))
+  HPCR_ACCESS(HOST, op == MPI_NO_OP, its_count, its_type, target, window)
 #define HPCR_SHAPE_fetch_and_op(HOST, data, out, type, target, at, op, window) \
-  HPCR_LOADED(HOST, hpcr_accessing(op == MPI_NO_OP, hpcr_bytes_of(1, type), target, window))
+  HPCR_ACCESS(HOST, op == MPI_NO_OP, 1, type, target, window)
 #define HPCR_SHAPE_compare_and_swap(HOST, data, expected, out, type, target, at, window) \
-  HPCR_LOADED(HOST, hpcr_accessing(false, hpcr_bytes_of(1, type), target, window))
+  HPCR_ACCESS(HOST, false, 1, type, target, window)
 
 /* The other forms of the served collectives */
 #define HPCR_AS_ONE_BUFFER(HOST, collective, count, type, ...) \

@@ -1,7 +1,5 @@
 #include "mpi/type_sizes.h"
 
-_Atomic uint32_t hpcr_type_frees = 1;
-
 /* MPI_Type_size would raise its error on a communicator whose handler may end the job, where the
  * program's own call would have returned it. */
 static bool is_valid(MPI_Datatype type) {
@@ -11,10 +9,15 @@ static bool is_valid(MPI_Datatype type) {
           hpcr_host.Pack_size(0, type, hpcr_private_self, &unused) == MPI_SUCCESS);
 }
 
-uint64_t hpcr_ask_type_size(MPI_Datatype type, hpcr_memo *memo) {
-  const uint64_t stamp = hpcr_stamp(&hpcr_type_frees, 0);
+void hpcr_ask_type_size(hpcr_memo *memo, MPI_Datatype type) {
   MPI_Count size = 0;
-  if (!is_valid(type) || hpcr_host.Type_size_x(type, &size) != MPI_SUCCESS || size < 0) return 0;
-  *memo = (hpcr_memo){(uintptr_t)type, stamp, (uint64_t)size, NULL};
-  return memo->bytes;
+  const bool is_known =
+      is_valid(type) && hpcr_host.Type_size_x(type, &size) == MPI_SUCCESS && size >= 0;
+  memo->bytes = is_known ? (uint64_t)size : 0;
+  hpcr_memo_keep(memo, is_known ? (uintptr_t)type : 0);
+}
+
+void hpcr_type_size_forget(MPI_Datatype type) {
+  for (hpcr_desk *desk = hpcr_all_desks; desk; desk = desk->next)
+    hpcr_memo_forget(hpcr_type_memo(&desk->memos, (uintptr_t)type), (uintptr_t)type);
 }

@@ -5,18 +5,18 @@
 #include "host/host.h"
 #include "stats/thread.h"
 
-/* To be increased before a datatype is freed. */
-extern _Atomic uint32_t hpcr_type_frees;
+/* Before it is freed. */
+void hpcr_type_size_forget(MPI_Datatype type);
 
-uint64_t hpcr_ask_type_size(MPI_Datatype type, hpcr_memo *memo);
+/* The size is 0 for a type that the host will refuse. */
+void hpcr_ask_type_size(hpcr_memo *memo, MPI_Datatype type);
 
-/* 0 for what the host will refuse. Only for a counted call, whose thread has a desk. */
+/* Only for a counted call, whose thread has a desk. With no data, the type is not looked at. */
 HPCR_INLINE uint64_t hpcr_bytes_of(MPI_Count count, MPI_Datatype type) {
   if (count <= 0) return 0;
-  const uintptr_t handle = (uintptr_t)type;
-  hpcr_memo *memo = &hpcr_this_thread.desk->types[hpcr_scatter(handle, HPCR_HANDLE_MEMO_BITS)];
-  const bool is_known = memo->handle == handle && memo->stamp == hpcr_stamp(&hpcr_type_frees, 0);
-  return (uint64_t)count * (HPCR_LIKELY(is_known) ? memo->bytes : hpcr_ask_type_size(type, memo));
+  hpcr_memo *memo = hpcr_type_memo(&hpcr_this_thread.desk->memos, (uintptr_t)type);
+  if (HPCR_UNLIKELY(!hpcr_memo_is_of(memo, (uintptr_t)type))) hpcr_ask_type_size(memo, type);
+  return (uint64_t)count * memo->bytes;
 }
 
 /* What has arrived. MPI_Get_count would cost as much as all other counting. */

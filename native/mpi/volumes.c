@@ -1,7 +1,6 @@
 #include "mpi/volumes.h"
 
 #include "coll/data/buffer.h"
-#include "mpi/type_sizes.h"
 
 static int rank_in(MPI_Comm comm) {
   int rank = 0;
@@ -51,28 +50,4 @@ uint64_t hpcr_rooted_bytes(hpcr_side own, hpcr_blocks all, int root, MPI_Comm co
   if (root == MPI_PROC_NULL || root == MPI_ROOT) return 0;
   return own.address == MPI_IN_PLACE ? block_bytes(all, rank_in(comm))
                                      : hpcr_bytes_of(own.count, own.type);
-}
-
-static hpcr_side own_side(hpcr_collective collective, const hpcr_arguments *arguments) {
-  const bool is_across_root = hpcr_has_root(collective) && arguments->root == MPI_ROOT;
-  if (collective == HPCR_SCATTER)
-    return is_across_root || arguments->receive.address == MPI_IN_PLACE ? arguments->send
-                                                                        : arguments->receive;
-  return is_across_root || arguments->send.address == MPI_IN_PLACE ? arguments->receive
-                                                                   : arguments->send;
-}
-
-uint64_t hpcr_collective_bytes(hpcr_collective collective, const hpcr_arguments *arguments) {
-  MPI_Comm comm = arguments->comm;
-  if (collective == HPCR_BARRIER || (hpcr_has_root(collective) && arguments->root == MPI_PROC_NULL))
-    return 0;
-  if (collective == HPCR_ALLGATHERV) {
-    const hpcr_blocks all = {arguments->counts, arguments->is_large, arguments->receive.type, NULL};
-    return hpcr_rooted_bytes(arguments->send, all, 0, comm);
-  }
-  const hpcr_side side = own_side(collective, arguments);
-  const int blocks = collective == HPCR_ALLTOALL               ? hpcr_target_count(comm)
-                     : collective == HPCR_REDUCE_SCATTER_BLOCK ? hpcr_group_size(comm)
-                                                               : 1;
-  return hpcr_bytes_of(side.count, side.type) * (uint64_t)blocks;
 }

@@ -4,11 +4,8 @@
 #ifndef HPCR_MPI_VOLUMES_H
 #define HPCR_MPI_VOLUMES_H
 
-#include <stdint.h>
-
 #include "coll/arguments.h"
-
-uint64_t hpcr_collective_bytes(hpcr_collective collective, const hpcr_arguments *arguments);
+#include "mpi/type_sizes.h"
 
 /* A count for each of some ranks, with one type or with a type each. */
 typedef struct {
@@ -31,5 +28,30 @@ int hpcr_group_size(MPI_Comm comm);
 /* The ranks that an alltoall sends to, which across an intercommunicator are the other group's. */
 int hpcr_target_count(MPI_Comm comm);
 int hpcr_neighbor_count(MPI_Comm comm);
+
+HPCR_INLINE hpcr_side hpcr_own_side(hpcr_collective collective, const hpcr_arguments *arguments) {
+  const bool is_across_root = hpcr_has_root(collective) && arguments->root == MPI_ROOT;
+  if (collective == HPCR_SCATTER)
+    return is_across_root || arguments->receive.address == MPI_IN_PLACE ? arguments->send
+                                                                        : arguments->receive;
+  return is_across_root || arguments->send.address == MPI_IN_PLACE ? arguments->receive
+                                                                   : arguments->send;
+}
+
+HPCR_INLINE uint64_t hpcr_collective_bytes(hpcr_collective collective,
+                                           const hpcr_arguments *arguments) {
+  MPI_Comm comm = arguments->comm;
+  if (collective == HPCR_BARRIER || (hpcr_has_root(collective) && arguments->root == MPI_PROC_NULL))
+    return 0;
+  if (collective == HPCR_ALLGATHERV) {
+    const hpcr_blocks all = {arguments->counts, arguments->is_large, arguments->receive.type, NULL};
+    return hpcr_rooted_bytes(arguments->send, all, 0, comm);
+  }
+  const hpcr_side side = hpcr_own_side(collective, arguments);
+  const int blocks = collective == HPCR_ALLTOALL               ? hpcr_target_count(comm)
+                     : collective == HPCR_REDUCE_SCATTER_BLOCK ? hpcr_group_size(comm)
+                                                               : 1;
+  return hpcr_bytes_of(side.count, side.type) * (uint64_t)blocks;
+}
 
 #endif

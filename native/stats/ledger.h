@@ -12,8 +12,14 @@
 /* Class 0 is for no bytes, and class k from 2^(k-1). The last has no upper end. */
 enum { HPCR_SIZE_CLASSES = 42, HPCR_REQUEST_NOTE_BITS = 7 };
 
+/* By a float's exponent: x86's instruction for the highest bit is slow on AMD. */
 static inline size_t hpcr_size_class(uint64_t bytes) {
-  return hpcr_min(hpcr_log2_down(2 * bytes + 1), HPCR_SIZE_CLASSES - 1);
+  const uint64_t last = UINT64_C(1) << (HPCR_SIZE_CLASSES - 2);
+  const union {
+    double number;
+    uint64_t bits;
+  } twice = {(double)(int64_t)(2 * (bytes < last ? bytes : last) + 1)};
+  return (twice.bits >> 52) - 1023;
 }
 
 /* In place of a rank of MPI_COMM_WORLD. */

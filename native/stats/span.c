@@ -20,21 +20,21 @@ static void follow_tick(hpcr_thread *self, uint64_t quick_ns) {
   self->position->seen_ns = hpcr_now_ns();
 }
 
-bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, const void *caller) {
+bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, hpcr_origin origin) {
   hpcr_thread *self = &hpcr_this_thread;
   hpcr_ensure_bound();
   span->kind = HPCR_UNCOUNTED;
-  if (hpcr_is_host_code(caller) || (!self->desk && !hpcr_thread_take_desk())) return false;
+  if (hpcr_is_host_code(origin.caller) || (!self->desk && !hpcr_thread_take_desk())) return false;
   hpcr_position *position = self->position;
-  if (position->frame && hpcr_is_host_at_work(caller)) return false;
+  if (position->frame && hpcr_is_host_at_work(origin.caller)) return false;
   /* Stacks grow downwards. A frame below ours is of a call that an error handler jumped out of. */
-  span->kind = position->frame > (uintptr_t)span ? HPCR_NESTED : HPCR_TIMED;
+  span->kind = position->frame > origin.frame ? HPCR_NESTED : HPCR_TIMED;
   if (span->kind == HPCR_NESTED) {
     span->outer = *position;
     span->outer_tick = self->tick;
     span->outer_read_ns = self->laps.read_ns;
   }
-  hpcr_mark_entry(position, span, function);
+  hpcr_mark_entry(position, function, origin.frame);
   hpcr_gauge *gauge = &self->ledger->functions[function].gauge;
   span->weight = may_sample(self) ? hpcr_sample_weight(gauge) : 1;
   span->begun_ns = hpcr_quick_ns();
@@ -64,6 +64,8 @@ static uint64_t time_to_book(hpcr_thread *self, const hpcr_span *span, hpcr_func
 void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_path path,
                           hpcr_load load, uint64_t waited_ns) {
   hpcr_thread *self = &hpcr_this_thread;
+  static const hpcr_span untimed = {.kind = HPCR_UNTIMED};
+  if (!span) span = &untimed;
   /* A callback may have forked. */
   if (span->kind == HPCR_UNCOUNTED || !self->desk) return;
   const uint64_t now = hpcr_quick_ns();
@@ -83,10 +85,10 @@ void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_pa
   }
 }
 
-bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, const void *caller) {
-  return hpcr_span_begin(span, function, caller);
+bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, hpcr_origin origin) {
+  return hpcr_span_begin(span, function, origin);
 }
 
 void hpcr_span_end_apart(const hpcr_span *span, hpcr_function function, hpcr_load load) {
-  hpcr_span_end(span, function, load);
+  hpcr_span_end(span, function, 0, load, 0);
 }

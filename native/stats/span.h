@@ -19,6 +19,14 @@ typedef struct {
   uint64_t outer_read_ns;
 } hpcr_span;
 
+/* Where a call of the program's came from: its return address, and its place on the stack. */
+typedef struct {
+  const void *caller;
+  uintptr_t frame;
+} hpcr_origin;
+
+#define HPCR_ORIGIN ((hpcr_origin){__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa()})
+
 /* What a call moved. `flow` is NULL unless that was to or from one peer. */
 typedef struct {
   uint64_t bytes;
@@ -30,28 +38,35 @@ typedef struct {
 /* By MPI_Pcontrol. Positions are still kept. */
 extern _Atomic bool hpcr_is_paused;
 
-bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, const void *caller);
+bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, hpcr_origin origin);
+/* `span` is NULL for an untimed call. */
 void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_path path,
                           hpcr_load load, uint64_t waited_ns);
 
 /* The call is sure to be long, so from here it is timed, and stands for no other. */
 void hpcr_span_time(hpcr_span *span);
 
-HPCR_INLINE void hpcr_mark_entry(hpcr_position *position, hpcr_span *span, hpcr_function function) {
+HPCR_INLINE void hpcr_mark_entry(hpcr_position *position, hpcr_function function, uintptr_t frame) {
   position->call.function = (uint16_t)function;
   position->call.details = 0;
-  position->frame = (uintptr_t)span;
+  position->frame = frame;
+}
+
+/* Whether a call may go untimed: the thread has a ledger of its own, has read the clock since the
+ * last tick, and is in no other call. */
+HPCR_INLINE bool hpcr_is_quiet(void) {
+  return HPCR_LIKELY(hpcr_tick() == hpcr_this_thread.tick) &&
+         HPCR_LIKELY(!hpcr_this_thread.ledger->position.frame);
 }
 
 /* False if the call is not counted: it is the host's own, or MPI has not started. Ending it is then
- * allowed and does nothing. `caller` is the return address. */
-HPCR_INLINE bool hpcr_span_begin(hpcr_span *span, hpcr_function function, const void *caller) {
+ * allowed and does nothing. */
+HPCR_INLINE bool hpcr_span_begin(hpcr_span *span, hpcr_function function, hpcr_origin origin) {
   hpcr_ledger *ledger = hpcr_this_thread.ledger;
-  if (HPCR_UNLIKELY(hpcr_tick() != hpcr_this_thread.tick || ledger->position.frame ||
-                    !hpcr_may_skip(&ledger->functions[function].gauge)))
-    return hpcr_span_begin_slowly(span, function, caller);
+  if (!hpcr_is_quiet() || HPCR_UNLIKELY(!hpcr_may_skip(&ledger->functions[function].gauge)))
+    return hpcr_span_begin_slowly(span, function, origin);
   span->kind = HPCR_UNTIMED;
-  hpcr_mark_entry(&ledger->position, span, function);
+  hpcr_mark_entry(&ledger->position, function, origin.frame);
   return true;
 }
 
@@ -77,12 +92,12 @@ HPCR_INLINE void hpcr_book(hpcr_ledger *ledger, hpcr_function function, hpcr_pat
   hpcr_flow_add(load);
 }
 
-/* For a served collective, of which the library's own waits have measured `waited_ns`. */
-HPCR_INLINE void hpcr_span_end_on(const hpcr_span *span, hpcr_function function, hpcr_path path,
-                                  hpcr_load load, uint64_t waited_ns) {
-  if (HPCR_UNLIKELY(span->kind != HPCR_UNTIMED || waited_ns ||
-                    hpcr_tick() != hpcr_this_thread.tick || !hpcr_is_counting())) {
-    hpcr_span_end_slowly(span, function, path, load, waited_ns);
+/* `path` is for a served collective, of which the library's own waits have measured `waited_ns`. */
+HPCR_INLINE void hpcr_untimed_end(hpcr_function function, hpcr_path path, hpcr_load load,
+                                  uint64_t waited_ns) {
+  if (HPCR_UNLIKELY(waited_ns) || HPCR_UNLIKELY(hpcr_tick() != hpcr_this_thread.tick) ||
+      HPCR_UNLIKELY(!hpcr_is_counting())) {
+    hpcr_span_end_slowly(NULL, function, path, load, waited_ns);
     return;
   }
   hpcr_ledger *ledger = hpcr_this_thread.ledger;
@@ -90,12 +105,17 @@ HPCR_INLINE void hpcr_span_end_on(const hpcr_span *span, hpcr_function function,
   ledger->position.frame = 0;
 }
 
-HPCR_INLINE void hpcr_span_end(const hpcr_span *span, hpcr_function function, hpcr_load load) {
-  hpcr_span_end_on(span, function, 0, load, 0);
+HPCR_INLINE void hpcr_span_end(const hpcr_span *span, hpcr_function function, hpcr_path path,
+                               hpcr_load load, uint64_t waited_ns) {
+  if (HPCR_LIKELY(span->kind == HPCR_UNTIMED)) {
+    hpcr_untimed_end(function, path, load, waited_ns);
+  } else {
+    hpcr_span_end_slowly(span, function, path, load, waited_ns);
+  }
 }
 
 /* The same two out of line, which keeps hundreds of wrappers small and quick to compile. */
-bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, const void *caller);
+bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, hpcr_origin origin);
 void hpcr_span_end_apart(const hpcr_span *span, hpcr_function function, hpcr_load load);
 
 #endif

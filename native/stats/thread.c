@@ -8,11 +8,11 @@
 
 HPCR_THREAD_LOCAL hpcr_thread hpcr_this_thread = {.tick = HPCR_NO_TICK};
 
+hpcr_desk *_Atomic hpcr_all_desks;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t desk_key;
 static _Atomic bool is_open;
-static uint32_t desks;
-static hpcr_desk *free_desks; /* by number, so that those with a ledger of their own go first */
 
 static void leave_desk(void *own) {
   hpcr_desk *desk = own;
@@ -20,20 +20,22 @@ static void leave_desk(void *own) {
   *hpcr_this_thread.position = (hpcr_position){0};
   hpcr_this_thread = (hpcr_thread){.tick = HPCR_NO_TICK};
   pthread_mutex_lock(&lock);
-  hpcr_desk **link = &free_desks;
-  while (*link && (*link)->number < desk->number) link = &(*link)->next_free;
-  desk->next_free = *link;
-  *link = desk;
+  desk->is_taken = false;
   pthread_mutex_unlock(&lock);
 }
 
+/* The first free one, so that those with a ledger of their own go first. */
 static hpcr_desk *find_desk(void) {
   pthread_mutex_lock(&lock);
-  hpcr_desk *desk = free_desks ? free_desks : calloc(1, sizeof *desk);
+  hpcr_desk *_Atomic *link = &hpcr_all_desks;
+  uint32_t number = 1;
+  for (; *link && (*link)->is_taken; number++) link = &(*link)->next;
+  hpcr_desk *desk = *link ? *link : calloc(1, sizeof *desk);
   if (desk) {
-    free_desks = desk->next_free;
-    if (!desk->number) desk->number = ++desks;
-    desk->shares_ledger = desk->number >= HPCR_MOST_LEDGERS;
+    desk->number = number;
+    desk->shares_ledger = number >= HPCR_MOST_LEDGERS;
+    desk->is_taken = true;
+    *link = desk;
   }
   pthread_mutex_unlock(&lock);
   return desk;

@@ -46,10 +46,10 @@ static void every_call_is_timed_without_a_tick(void) {
   hpcr_this_thread.tick = HPCR_NO_TICK;
   for (int i = 0; i < 10000; i++) {
     hpcr_span span;
-    CHECK(hpcr_span_begin(&span, HPCR_FUNCTION_Comm_size, NULL) && span.kind == HPCR_TIMED &&
+    CHECK(hpcr_span_begin(&span, HPCR_FUNCTION_Comm_size, HPCR_ORIGIN) && span.kind == HPCR_TIMED &&
               span.weight == 1,
           "call %d", i);
-    hpcr_span_end(&span, HPCR_FUNCTION_Comm_size, HPCR_NO_LOAD);
+    hpcr_span_end_apart(&span, HPCR_FUNCTION_Comm_size, HPCR_NO_LOAD);
   }
 }
 

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define CALLS(X)                                                                                 \
-  X(Comm_rank)                                                                                   \
-  X(Iprobe) X(Testany) X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall) X(Sendrecv) X(Start) X(Wait) \
-      X(Allreduce)
+#define CALLS(X)                                                                             \
+  X(Comm_rank)                                                                               \
+  X(Type_size) X(Iprobe) X(Testany) X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall) X(Sendrecv) \
+      X(Start) X(Wait) X(Allreduce)
 #define FIELD(name) __typeof__(&MPI_##name) name;
 typedef struct {
   CALLS(FIELD)
@@ -26,6 +26,11 @@ static MPI_Comm other;
 static MPI_Request idle, persistent;
 
 static void comm_rank(const functions *mpi) { mpi->Comm_rank(MPI_COMM_WORLD, &rank); }
+
+static void type_size(const functions *mpi) {
+  int bytes;
+  mpi->Type_size(MPI_DOUBLE, &bytes);
+}
 
 static void iprobe(const functions *mpi) {
   int found;
@@ -49,6 +54,15 @@ static void persistent_to_self(const functions *mpi) {
   mpi->Start(&persistent);
   mpi->Send(&in, 1, MPI_DOUBLE, rank, 1, other);
   mpi->Wait(&persistent, MPI_STATUS_IGNORE);
+}
+
+static void sendrecv_to_self(const functions *mpi) {
+  mpi->Sendrecv(&in, 1, MPI_DOUBLE, rank, 0, &out, 1, MPI_DOUBLE, rank, 0, other,
+                MPI_STATUS_IGNORE);
+}
+
+static void allreduce_alone(const functions *mpi) {
+  mpi->Allreduce(&in, &out, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
 }
 
 static void ping_pong(const functions *mpi) {
@@ -121,10 +135,13 @@ int main(int argc, char **argv) {
   MPI_Recv_init(&out, 1, MPI_DOUBLE, rank, 1, other, &persistent);
   if (rank == 0) printf("%-32s %8s %8s\n", "ns a call", "the MPI", "added");
   measure("Comm_rank", comm_rank, 1, sides);
+  measure("Type_size", type_size, 1, sides);
   measure("Iprobe", iprobe, 1, sides);
   measure("Testany", testany, 1, sides);
   measure("Irecv, Isend, Waitall to itself", to_self, 3, sides);
   measure("Start, Send, Wait to itself", persistent_to_self, 3, sides);
+  measure("Sendrecv to itself", sendrecv_to_self, 1, sides);
+  measure("Allreduce alone", allreduce_alone, 1, sides);
   measure("Send, Recv in a ping-pong", ping_pong, 4, sides);
   measure("Sendrecv", sendrecv, 1, sides);
   measure("Allreduce", allreduce, 1, sides);
