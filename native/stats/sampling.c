@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "base/clock.h"
 
-enum { MEAN_GAP = 64, FIRST_TIMED_CALLS = 4096, MOST_SAVED_CALLS = 65536 };
+enum { MEAN_GAP = 64, FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
 /* Credit is in ns of the program's time, at a price that keeps timing below half a percent of it.
  */
 static const uint64_t PRICE = 16384;
@@ -22,7 +22,6 @@ static void earn(hpcr_gauge *gauge, uint64_t credit) {
 
 /* Gaps are random so that they cannot fall in step with a loop of the program. */
 static void plan_next(hpcr_gauge *gauge, hpcr_laps *laps) {
-  if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE);
   const bool can_pay = gauge->credit >= PRICE;
   if (can_pay) gauge->credit -= PRICE;
   gauge->calls_to_skip =
@@ -37,16 +36,20 @@ static uint64_t long_part_of_lap(const hpcr_laps *laps, uint64_t lap) {
 
 uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample) {
   const uint64_t lap = beyond(sample.ended_ns, laps->read_ns);
-  const uint64_t unexplained = sample.weight
-                                   ? beyond(sample.elapsed_ns, sample.waited_ns)
-                                   : long_part_of_lap(laps, beyond(lap, sample.waited_ns));
   const uint64_t others = beyond(sample.weight, 1);
+  uint64_t unexplained = sample.weight ? beyond(sample.elapsed_ns, sample.waited_ns) : 0;
   laps->read_ns = sample.ended_ns;
+  if (!sample.knows_waits) {
+    if (!sample.weight) unexplained = long_part_of_lap(laps, beyond(lap, sample.waited_ns));
+    earn(gauge, lap);
+    if (unexplained > SHORTEST_WAIT) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
+  }
   if (others)
     laps->usual_lap_ns =
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
-  earn(gauge, beyond(lap, sample.waited_ns));
-  if (unexplained > SHORTEST_WAIT) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
-  if (gauge->calls_to_skip < 0) plan_next(gauge, laps);
+  if (gauge->calls_to_skip < 0) {
+    if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE);
+    plan_next(gauge, laps);
+  }
   return sample.waited_ns + unexplained + others * least(unexplained, LONGEST_TYPICAL);
 }

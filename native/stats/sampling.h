@@ -35,8 +35,10 @@ static inline uint32_t hpcr_sample_weight(const hpcr_gauge *gauge) {
 typedef struct {
   uint64_t ended_ns;
   uint64_t elapsed_ns;
-  uint64_t waited_ns; /* what the library's own waits measured, which they do in every call */
-  uint32_t weight;    /* 0 if it was not timed, so that only its end is known */
+  uint32_t weight; /* 0 if it was not timed, so that only its end is known */
+  /* The library's own algorithms measure their long waits in every call, and so need no credit. */
+  bool knows_waits;
+  uint64_t waited_ns;
 } hpcr_sample;
 
 /* Returns the time to book. */

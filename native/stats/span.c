@@ -50,8 +50,8 @@ void hpcr_span_time(hpcr_span *span) {
 }
 
 static uint64_t time_to_book(hpcr_thread *self, const hpcr_span *span, hpcr_function function,
-                             uint64_t now, uint64_t waited_ns) {
-  hpcr_sample sample = {.ended_ns = now, .waited_ns = waited_ns};
+                             hpcr_sample sample) {
+  const uint64_t now = sample.ended_ns;
   if (span->kind != HPCR_UNTIMED) {
     const uint64_t begun = span->begun_ns + hpcr_quick_clock.read_ns;
     sample.elapsed_ns = now > begun ? now - begun : 0;
@@ -69,7 +69,11 @@ void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_pa
   /* A callback may have forked. */
   if (span->kind == HPCR_UNCOUNTED || !self->desk) return;
   const uint64_t now = hpcr_quick_ns();
-  const uint64_t ns = time_to_book(self, span, function, now, waited_ns);
+  const hpcr_sample sample = {
+      .ended_ns = now,
+      .waited_ns = waited_ns,
+      .knows_waits = function < HPCR_COLLECTIVE_COUNT && hpcr_path_is_ours(path)};
+  const uint64_t ns = time_to_book(self, span, function, sample);
   if (hpcr_is_counting()) {
     if (self->desk->shares_ledger) pthread_mutex_lock(&shared_ledger_lock);
     hpcr_book(self->ledger, function, path, load, ns);

@@ -46,7 +46,9 @@ static uint64_t book_call(machine *thread, int function, uint64_t ns) {
   thread->timed += is_timed;
   if (!is_timed && thread->now / thread->tick_period == thread->seen_tick) return 0;
   thread->seen_tick = thread->now / thread->tick_period;
-  const hpcr_sample sample = {thread->now, ns, 0, is_timed ? hpcr_sample_weight(gauge) : 0};
+  const hpcr_sample sample = {.ended_ns = thread->now,
+                              .elapsed_ns = ns,
+                              .weight = is_timed ? hpcr_sample_weight(gauge) : 0};
   return hpcr_sample_end(gauge, &thread->laps, sample);
 }
 
