@@ -19,12 +19,15 @@ extern hpcr_quick_clock_facts hpcr_quick_clock;
 void hpcr_quick_clock_begin(void);
 void hpcr_quick_clock_finish(void);
 
-/* Only for durations: it drifts against other clocks. */
+/* Only for durations: it drifts against other clocks. The fence waits for earlier loads, which are
+ * much of a short call's time. */
 static inline uint64_t hpcr_quick_ns(void) {
 #ifdef __x86_64__
-  if (hpcr_quick_clock.ns_per_cycle)
-    return (uint64_t)((unsigned __int128)__builtin_ia32_rdtsc() * hpcr_quick_clock.ns_per_cycle >>
-                      32);
+  if (hpcr_quick_clock.ns_per_cycle) {
+    __builtin_ia32_lfence();
+    const unsigned __int128 cycles = __builtin_ia32_rdtsc();
+    return (uint64_t)(cycles * hpcr_quick_clock.ns_per_cycle >> 32);
+  }
 #endif
   return hpcr_now_ns();
 }

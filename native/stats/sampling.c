@@ -3,10 +3,12 @@
 #include "base/bits.h"
 #include "base/clock.h"
 
-enum { MEAN_GAP = 64, FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
+/* The mean gap between samples widens once there are plenty. */
+enum { NARROWEST_GAP = 64, WIDEST_GAP = 512, PLENTY_OF_SAMPLES = 16384 };
+enum { FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
 /* Credit is in ns of the program's time, at a price that keeps timing below half a percent of it.
  */
-static const uint64_t PRICE = 16384;
+static const uint64_t PRICE = 32768;
 /* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
 static const uint64_t WAIT_PER_TIMED_CALL = 32;
 static const uint64_t SHORTEST_WAIT = 10 * HPCR_MICROSECOND;
@@ -21,11 +23,11 @@ static void earn(hpcr_gauge *gauge, uint64_t credit) {
 }
 
 /* Gaps are random so that they cannot fall in step with a loop of the program. */
-static void plan_next(hpcr_gauge *gauge, hpcr_laps *laps) {
+static void plan_next(hpcr_gauge *gauge, hpcr_laps *laps, uint64_t calls) {
+  const uint64_t gap = NARROWEST_GAP + least(calls / PLENTY_OF_SAMPLES, WIDEST_GAP - NARROWEST_GAP);
   const bool can_pay = gauge->credit >= PRICE;
   if (can_pay) gauge->credit -= PRICE;
-  gauge->calls_to_skip =
-      (int16_t)(can_pay ? 0 : hpcr_next_random(&laps->random) % (2 * MEAN_GAP - 1));
+  gauge->calls_to_skip = (int16_t)(can_pay ? 0 : hpcr_next_random(&laps->random) % (2 * gap - 1));
   gauge->next_weight = (uint16_t)(gauge->calls_to_skip + 1);
 }
 
@@ -49,7 +51,7 @@ uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample)
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
   if (gauge->calls_to_skip < 0) {
     if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE);
-    plan_next(gauge, laps);
+    plan_next(gauge, laps, sample.earlier_calls);
   }
   return sample.waited_ns + unexplained + others * least(unexplained, LONGEST_TYPICAL);
 }

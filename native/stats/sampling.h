@@ -1,7 +1,7 @@
 /* Which calls to time, and what to book for them. Two clock readings cost more than a short call
  * may bear, so each function earns timed calls: slowly as time passes, and quickly by waiting long.
- * When it has none left, one call in 64 is timed and stands for the others. An untimed call that
- * turns out to have spanned a tick of the kernel is measured from the thread's last reading.
+ * When it has none left, one call in 64 or more is timed and stands for the others. An untimed call
+ * that turns out to have spanned a tick of the kernel is measured from the thread's last reading.
  *
  * Times come in as numbers, so that tests need no clock. */
 #ifndef HPCR_STATS_SAMPLING_H
@@ -33,6 +33,7 @@ static inline uint32_t hpcr_sample_weight(const hpcr_gauge *gauge) {
 }
 
 typedef struct {
+  uint64_t earlier_calls;
   uint64_t ended_ns;
   uint64_t elapsed_ns;
   uint32_t weight; /* 0 if it was not timed, so that only its end is known */

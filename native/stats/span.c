@@ -22,6 +22,8 @@ static void follow_tick(hpcr_thread *self, uint64_t quick_ns) {
 
 bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, hpcr_origin origin) {
   hpcr_thread *self = &hpcr_this_thread;
+  /* First of all: what the call loses here it would otherwise have spent waiting for its peers. */
+  span->begun_ns = hpcr_quick_ns();
   hpcr_ensure_bound();
   span->kind = HPCR_UNCOUNTED;
   if (hpcr_is_host_code(origin.caller) || (!self->desk && !hpcr_thread_take_desk())) return false;
@@ -37,7 +39,6 @@ bool hpcr_span_begin_slowly(hpcr_span *span, hpcr_function function, hpcr_origin
   hpcr_mark_entry(position, function, origin.frame);
   hpcr_gauge *gauge = &self->ledger->functions[function].gauge;
   span->weight = may_sample(self) ? hpcr_sample_weight(gauge) : 1;
-  span->begun_ns = hpcr_quick_ns();
   follow_tick(self, span->begun_ns);
   return true;
 }
@@ -53,7 +54,8 @@ static uint64_t time_to_book(hpcr_thread *self, const hpcr_span *span, hpcr_func
                              hpcr_sample sample) {
   const uint64_t now = sample.ended_ns;
   if (span->kind != HPCR_UNTIMED) {
-    const uint64_t begun = span->begun_ns + hpcr_quick_clock.read_ns;
+    /* A call that waits for a peer loses none of the readings' cost, and any other all of it. */
+    const uint64_t begun = span->begun_ns + hpcr_quick_clock.read_ns / 2;
     sample.elapsed_ns = now > begun ? now - begun : 0;
     sample.weight = span->weight;
   }
@@ -70,6 +72,7 @@ void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_pa
   if (span->kind == HPCR_UNCOUNTED || !self->desk) return;
   const uint64_t now = hpcr_quick_ns();
   const hpcr_sample sample = {
+      .earlier_calls = hpcr_tally_of(self->ledger, function, path)->calls,
       .ended_ns = now,
       .waited_ns = waited_ns,
       .knows_waits = function < HPCR_COLLECTIVE_COUNT && hpcr_path_is_ours(path)};

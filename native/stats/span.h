@@ -80,10 +80,14 @@ HPCR_INLINE void hpcr_flow_add(hpcr_load load) {
   load.flow->bytes += load.bytes;
 }
 
+HPCR_INLINE hpcr_tally *hpcr_tally_of(hpcr_ledger *ledger, hpcr_function function, hpcr_path path) {
+  return function < HPCR_COLLECTIVE_COUNT ? &ledger->paths[function][path]
+                                          : &ledger->functions[function].tally;
+}
+
 HPCR_INLINE void hpcr_book(hpcr_ledger *ledger, hpcr_function function, hpcr_path path,
                            hpcr_load load, uint64_t ns) {
-  hpcr_tally *tally = function < HPCR_COLLECTIVE_COUNT ? &ledger->paths[function][path]
-                                                       : &ledger->functions[function].tally;
+  hpcr_tally *tally = hpcr_tally_of(ledger, function, path);
   tally->calls++;
   tally->ns += ns;
   if (function >= HPCR_SIZED_COUNT || function == HPCR_BARRIER) return;

@@ -32,7 +32,7 @@ static const program PROGRAMS[] = {
 };
 
 typedef struct {
-  uint64_t now, tick_period, seen_tick, random, timed;
+  uint64_t now, tick_period, seen_tick, random, calls, timed;
   hpcr_laps laps;
   hpcr_gauge gauges[FUNCTIONS];
 } machine;
@@ -43,10 +43,12 @@ static uint64_t book_call(machine *thread, int function, uint64_t ns) {
   const bool is_timed =
       thread->now / thread->tick_period != thread->seen_tick || !hpcr_may_skip(gauge);
   thread->now += ns;
+  thread->calls++;
   thread->timed += is_timed;
   if (!is_timed && thread->now / thread->tick_period == thread->seen_tick) return 0;
   thread->seen_tick = thread->now / thread->tick_period;
-  const hpcr_sample sample = {.ended_ns = thread->now,
+  const hpcr_sample sample = {.earlier_calls = thread->calls / FUNCTIONS,
+                              .ended_ns = thread->now,
                               .elapsed_ns = ns,
                               .weight = is_timed ? hpcr_sample_weight(gauge) : 0};
   return hpcr_sample_end(gauge, &thread->laps, sample);
