@@ -4,8 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/e2e/shared-cache.ts',
-    // Jobs spin on their cores, so they run one at a time.
-    fileParallelism: false,
+    // Jobs spin on their cores, but half of the time goes to waiting for launchers and time limits.
+    maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -37,7 +37,9 @@ x86_sources := coll/kernels/avx2.c coll/kernels/avx512.c
 sources_in = $(patsubst $(HERE)/%,%,$(wildcard $(foreach folder,$1,$(HERE)/$(folder)/*.c)))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 kernel_sources := $(filter-out $(if $(is_x86),,$(x86_sources)),$(call sources_in,coll/kernels))
-library_sources := $(kernel_sources) $(call sources_in,mpi coll coll/across coll/node coll/data stats shm host base)
+# The slowest to compile come first.
+library_sources := $(call sources_in,mpi) $(kernel_sources) \
+                   $(call sources_in,coll coll/across coll/node coll/data stats shm host base)
 board_sources := stats/board.c shm/segment.c rank/door.c base/process.c
 keeper_sources := $(filter-out rank/rank.c,$(call sources_in,rank)) base/cpu.c
 

@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define CALLS(X)                                                                             \
-  X(Comm_rank)                                                                               \
-  X(Type_size) X(Iprobe) X(Testany) X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall) X(Sendrecv) \
-      X(Start) X(Wait) X(Allreduce)
+// clang-format off
+#define CALLS(X) \
+  X(Comm_rank) X(Type_size) X(Iprobe) X(Testany) X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall) \
+  X(Sendrecv) X(Start) X(Wait) X(Allreduce)
+// clang-format on
 #define FIELD(name) __typeof__(&MPI_##name) name;
 typedef struct {
   CALLS(FIELD)

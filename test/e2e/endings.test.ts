@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { hanging, isRunning, MPIS, outputMatching, Workspace } from './workspace.ts';
 
 describe.each(MPIS)('how a job ends on %s', (mpi) => {
@@ -11,10 +11,18 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
   beforeEach(() => {
     sharedBefore = readdirSync('/dev/shm');
   });
-  afterEach(() => {
-    const left = readdirSync('/dev/shm').filter((name) => !sharedBefore.includes(name));
-    if (left.length > 0) throw new Error(`left in /dev/shm: ${left.join(', ')}`);
-  });
+  // Other tests' jobs and hosts have files there too, but only for a while.
+  afterEach(() =>
+    vi.waitFor(
+      () => {
+        const left = readdirSync('/dev/shm').filter(
+          (name) => !sharedBefore.includes(name) && !/^hpcr\d+$/.test(name),
+        );
+        if (left.length > 0) throw new Error(`left in /dev/shm: ${left.join(', ')}`);
+      },
+      { timeout: 60_000, interval: 50 },
+    ),
+  );
 
   test.each([
     ['exit 7', 7, 'rank 1 exited with status 7'],
@@ -81,7 +89,8 @@ describe.each(MPIS)('how a job ends on %s', (mpi) => {
     const pids = await hanging(job);
     expect((await job).exitCode).toBe(124);
     expect(pids.filter(isRunning)).toEqual([]);
-    expect((await work.stats()).exit_code).toBe(124);
+    expect((await job).stderr).toMatch(/time limit of 4.00 s\n {2}ranks? 0\b.*MPI/);
+    expect(await work.stats()).toMatchObject({ exit_code: 124, partial: true });
   });
 
   test.each([

@@ -149,6 +149,9 @@ describe.skipIf(obstacle)(`several hosts${obstacle}`, () => {
       const job = run(`--timeout 5s --hosts node2,node3 ${script}`);
       await hanging(job);
       expect((await job).exitCode).toBe(124);
+      const record = await work.stats();
+      expect(record).toMatchObject({ partial: true, missing: [], per_rank: { host: [0, 1] } });
+      expect(record.positions.flatMap(({ ranks }) => ranks)).toEqual([0, 1]);
       expect(await cluster.leftovers()).toEqual([]);
     });
 

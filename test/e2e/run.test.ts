@@ -157,7 +157,7 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
     await run(['--set', setting, '--set', 'simd=portable', './behave']);
     expect(await work.stats()).toMatchObject({
       simd: 'portable',
-      calls: [{ paths: [{ name: path, count: 20 }] }, { name: 'MPI_Barrier' }],
+      calls: { 0: { paths: [{ name: path, count: 20 }] } },
     });
   });
 
