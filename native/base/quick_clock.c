@@ -9,12 +9,13 @@
 #include "base/bits.h"
 
 enum { TRIES = 8, PAGE_BYTES = 4096, MOST_PAGES = 8 };
-static const uint64_t SHORTEST_MEASUREMENT = 2 * HPCR_MILLISECOND;
 
 static const uint64_t standing_time[2];
 hpcr_quick_clock_facts hpcr_quick_clock = {.coarse_time = standing_time};
 
 #ifdef __x86_64__
+static const uint64_t SHORTEST_MEASUREMENT = 2 * HPCR_MILLISECOND;
+
 typedef struct {
   uint64_t ns;
   uint64_t cycles;

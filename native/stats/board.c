@@ -66,7 +66,9 @@ void *hpcr_board_block(hpcr_board *board, _Atomic uint64_t *offset, size_t bytes
     const uint64_t fresh = atomic_fetch_add(&board->file_bytes, in_whole_pages(bytes));
     if (hpcr_segment_reserve(fd, fresh, in_whole_pages(bytes))) *offset = fresh;
   }
-  void *block = *offset ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)*offset)
+  /* A page fault would be booked to the call that it falls in. */
+  void *block = *offset ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd,
+                               (off_t)*offset)
                         : MAP_FAILED;
   close(fd);
   return block == MAP_FAILED ? NULL : block;

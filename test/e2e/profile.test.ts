@@ -124,6 +124,21 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(record.awaited.rank).toBe(1);
   });
 
+  // Open MPI 4 over TCP is the one that needs no shared files of its own.
+  test.runIf(mpi === 'openmpi')(
+    'a rank that gets no memory for counters runs on, and is named',
+    async () => {
+      const script =
+        '#!/bin/sh\n[ $OMPI_COMM_WORLD_RANK = 1 ] && ulimit -f 8\nexec ./profiled messages\n';
+      await work.succeed(words(2, '--mca', 'btl', 'tcp,self', work.write('limited.sh', script)));
+      expect(await work.stats()).toMatchObject({
+        partial: true,
+        per_rank: { rank: [0] },
+        missing: [{ ranks: [1], reason: 'memory for the counters ran out' }],
+      });
+    },
+  );
+
   test('programs that a script runs in turn add up', async () => {
     const script = work.write(
       'twice.sh',

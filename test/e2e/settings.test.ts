@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { expectRefusal, IS_ROOT, Workspace } from './workspace.ts';
+import { expectRefusal, HPCRUN, IS_ROOT, Workspace } from './workspace.ts';
 
 const NOBODY = 65_534;
 const USER_FILE = 'xdg/hpcrun/hpcrun.toml';
@@ -132,6 +132,14 @@ describe('set and unset', () => {
     expectRefusal(await hpcrun('config unset smid'), 2, /Did you mean 'simd'/);
     expect((await hpcrun('config unset simd')).exitCode).toBe(0);
     expect(existsSync(at('hpcrun.toml'))).toBe(false);
+  });
+
+  test('leave the file whole when only part of the new one fits', async () => {
+    const text = `# ${'a long comment '.repeat(200)}\n`;
+    space.write('hpcrun.toml', text);
+    const line = 'ulimit -f 1; exec "$0" config set coll.priority 7';
+    expectRefusal(await space.exec('sh', ['-c', line, HPCRUN]), 2, /cannot write .*hpcrun.toml/);
+    expect(readFileSync(at('hpcrun.toml'), 'utf8')).toBe(text);
   });
 
   test('say when the value will do nothing', async () => {
