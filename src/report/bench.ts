@@ -1,4 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
+import { groupedBy } from '../base/grouped.ts';
 import { printable } from '../base/terminal.ts';
 import { geometricMean } from '../analysis/paired.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
@@ -56,17 +57,11 @@ function meanSpeedup(results: readonly BenchResult[]): string {
 /** Cut from one table, so that the columns of all sections line up. */
 function sections(results: readonly BenchResult[], paint: ChalkInstance): string[] {
   const [heading = '', ...lines] = renderTable(columns(paint), results, paint);
-  const byName = new Map<string, { own: BenchResult[]; ownLines: string[] }>();
-  for (const [at, row] of results.entries()) {
-    const section = byName.get(row.name) ?? { own: [], ownLines: [] };
-    section.own.push(row);
-    section.ownLines.push(lines[at] ?? '');
-    byName.set(row.name, section);
-  }
-  return [...byName].flatMap(([name, { own, ownLines }]) => [
-    `${paint.bold(printable(name))}: geometric mean ${meanSpeedup(own)}`,
+  const rows = results.map((result, at) => ({ result, line: lines[at] ?? '' }));
+  return [...groupedBy(rows, ({ result }) => result.name)].flatMap(([name, own]) => [
+    `${paint.bold(printable(name))}: geometric mean ${meanSpeedup(own.map(({ result }) => result))}`,
     heading,
-    ...ownLines,
+    ...own.map(({ line }) => line),
     '',
   ]);
 }

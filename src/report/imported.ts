@@ -1,4 +1,5 @@
 import type { ChalkInstance } from 'chalk';
+import { groupedBy } from '../base/grouped.ts';
 import { printable } from '../base/terminal.ts';
 import { counted, formatBytes, formatNumber, listed } from '../base/units.ts';
 import type { ImportedResult, ImportRecord } from '../records/schema.ts';
@@ -46,12 +47,7 @@ export function seriesTitle({
 }
 
 function tables(results: readonly ImportedResult[], paint: ChalkInstance): string[] {
-  const series = new Map<string, ImportedResult[]>();
-  for (const row of results) {
-    const title = seriesTitle(row);
-    if (!series.get(title)?.push(row)) series.set(title, [row]);
-  }
-  return [...series].flatMap(([title, rows]) =>
+  return [...groupedBy(results, seriesTitle)].flatMap(([title, rows]) =>
     ['', paint.bold(printable(title))].concat(renderTable(columnsFor(rows), rows, paint)),
   );
 }

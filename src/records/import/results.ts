@@ -1,5 +1,6 @@
 // One result for each row, with the same row of later runs as further samples.
 import { median } from '../../analysis/paired.ts';
+import { groupedBy } from '../../base/grouped.ts';
 import type { ImportedResult } from '../schema.ts';
 import { bandwidthsOf } from './bandwidth.ts';
 import type { Row } from './tool.ts';
@@ -11,14 +12,10 @@ function variantOf({ variant, groups }: Row): string | null {
 }
 
 export function gatherRepeats(rows: readonly Row[]): Repeats[] {
-  const gathered = new Map<string, Repeats>();
-  for (const row of rows) {
+  const gathered = groupedBy(rows, (row) => {
     const { name, bytes, ranks, isOfAllBlocks, place } = row;
-    const key = JSON.stringify([name, bytes, ranks, isOfAllBlocks, variantOf(row), place]);
-    const earlier = gathered.get(key);
-    if (earlier) earlier.push(row);
-    else gathered.set(key, [row]);
-  }
+    return JSON.stringify([name, bytes, ranks, isOfAllBlocks, variantOf(row), place]);
+  });
   return [...gathered.values()];
 }
 

@@ -1,5 +1,6 @@
 // Which benchmark rows of two records are alike.
 import { median } from '../../analysis/paired.ts';
+import { groupedBy } from '../../base/grouped.ts';
 import type { BenchRecord, ImportRecord } from '../../records/schema.ts';
 
 export type BenchmarkRecord = BenchRecord | ImportRecord;
@@ -61,19 +62,13 @@ function grouped<Item>(
   b: readonly Item[],
   keyOf: (item: Item) => unknown[],
 ): { first: Item; a: Item[]; b: Item[] }[] {
-  const groups = new Map<string, { first: Item; a: Item[]; b: Item[] }>();
-  for (const [side, items] of [
-    ['a', a],
-    ['b', b],
-  ] as const) {
-    for (const item of items) {
-      const key = JSON.stringify(keyOf(item));
-      const group = groups.get(key) ?? { first: item, a: [], b: [] };
-      group[side].push(item);
-      groups.set(key, group);
-    }
-  }
-  return [...groups.values()];
+  const textOf = (item: Item): string => JSON.stringify(keyOf(item));
+  const [inA, inB] = [groupedBy(a, textOf), groupedBy(b, textOf)];
+  return [...groupedBy(a.concat(b), textOf)].map(([key, [first]]) => ({
+    first,
+    a: inA.get(key) ?? [],
+    b: inB.get(key) ?? [],
+  }));
 }
 
 function isPerBlock(timings: readonly Timing[]): boolean {

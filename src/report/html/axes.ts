@@ -1,4 +1,5 @@
-import { greatest, least, showBytes, showTick } from './numbers.ts';
+import { greatest, least } from '../../analysis/sums.ts';
+import { showBytes, showTick } from './numbers.ts';
 
 export interface Axis {
   label: string;

@@ -34,15 +34,3 @@ export const showShare = orUnknown((share) =>
 export function showCounted(count: number, noun: string): string {
   return `${showCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
-
-export function total(values: readonly number[]): number {
-  return values.reduce((soFar, value) => soFar + value, 0);
-}
-
-export function greatest(values: readonly number[]): number {
-  return values.reduce((a, b) => Math.max(a, b), -Infinity);
-}
-
-export function least(values: readonly number[]): number {
-  return values.reduce((a, b) => Math.min(a, b), Infinity);
-}

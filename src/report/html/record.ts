@@ -1,4 +1,5 @@
 // What a record is: when, where and with what it was made.
+import { groupedBy } from '../../base/grouped.ts';
 import { listed } from '../../base/units.ts';
 import type { ImportRecord, LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
@@ -6,7 +7,6 @@ import { describeTool } from '../imported.ts';
 import { whyPartial } from '../profile/overview.ts';
 import { factsOf } from '../record.ts';
 import { commitOf, type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
-import { groupedBy } from './grouped.ts';
 import { type Content, html } from './markup.ts';
 import { UNKNOWN } from './numbers.ts';
 import { profileSection } from './profile/section.ts';

@@ -1,4 +1,5 @@
 // Which records a report is made of.
+import { sum } from '../../analysis/sums.ts';
 import { Refusal } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { findRecord, recentRecords } from '../../records/read.ts';
@@ -38,9 +39,8 @@ function named(names: readonly string[], options: { ranks?: number }): Selection
 
 export function selectRecords(names: readonly string[], options: { ranks?: number }): Selection {
   const selection = names.length > 0 ? named([...new Set(names)], options) : latestWithHistory();
-  const results = selection.records.reduce(
-    (count, record) => count + (record.kind === 'run' ? 0 : record.results.length),
-    0,
+  const results = sum(selection.records, (record) =>
+    record.kind === 'run' ? 0 : record.results.length,
   );
   if (results > MOST_RESULTS)
     throw new Refusal(

@@ -1,8 +1,9 @@
 // What is worth trying. A rule speaks only above its threshold, and names its evidence.
+import { sum } from '../../analysis/sums.ts';
 import type { RunRecord } from '../../records/schema.ts';
 import { shortened } from '../../base/units.ts';
 import { roughShareText, timeText } from './figures.ts';
-import { mpiShare, type Profile, profileOf, shareOf, sum, whyUncounted } from './profile.ts';
+import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from './profile.ts';
 import {
   communicatorChurn,
   independentFileAccess,

@@ -1,4 +1,6 @@
 // The calls that went to the MPI's own functions, by reason.
+import { sum } from '../../analysis/sums.ts';
+import { groupedBy } from '../../base/grouped.ts';
 import type { FunctionCalls } from '../../records/schema.ts';
 import { costliestFirst, type Profile } from './profile.ts';
 
@@ -10,15 +12,15 @@ export interface Fallback {
 }
 
 export function fallbacksOf({ functions }: Profile): Fallback[] {
-  const byReason = new Map<string, Fallback>();
-  for (const calls of functions) {
-    for (const { name, count, seconds } of calls.paths.filter((path) => !path.accelerated)) {
-      const fallback = byReason.get(name) ?? { reason: name, count: 0, seconds: 0, functions: [] };
-      fallback.count += count;
-      fallback.seconds += seconds;
-      fallback.functions.push(calls);
-      byReason.set(name, fallback);
-    }
-  }
-  return costliestFirst([...byReason.values()]);
+  const paths = functions.flatMap((calls) =>
+    calls.paths.filter((path) => !path.accelerated).map((path) => ({ calls, path })),
+  );
+  return costliestFirst(
+    [...groupedBy(paths, ({ path }) => path.name)].map(([reason, own]) => ({
+      reason,
+      count: sum(own, ({ path }) => path.count),
+      seconds: sum(own, ({ path }) => path.seconds),
+      functions: own.map(({ calls }) => calls),
+    })),
+  );
 }

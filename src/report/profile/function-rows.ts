@@ -1,7 +1,8 @@
 // The figures of one function, of several together, and of one rank.
+import { sum } from '../../analysis/sums.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import type { FunctionCalls } from '../../records/schema.ts';
-import { columnsOf, costliestFirst, type Profile, shareOf, sum } from './profile.ts';
+import { columnsOf, costliestFirst, type Profile, shareOf } from './profile.ts';
 
 export interface FunctionRow {
   name: string;

@@ -1,4 +1,5 @@
 // A run's record, arranged for reading. Columns that do not fit together count as not known.
+import { sum } from '../../analysis/sums.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import type { FunctionCalls, RunRecord, Traffic } from '../../records/schema.ts';
 
@@ -20,10 +21,6 @@ export interface Profile {
   traffic: Traffic | null;
   /** Where in `ranks` the rank is that the others wait for, or -1. */
   awaitedAt: number;
-}
-
-export function sum<Item>(items: readonly Item[], value: (item: Item) => number): number {
-  return items.reduce((soFar, item) => soFar + value(item), 0);
 }
 
 export function costliestFirst<Item extends { seconds: number }>(items: readonly Item[]): Item[] {

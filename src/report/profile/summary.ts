@@ -1,12 +1,13 @@
 // A profile on one screen.
 import type { ChalkInstance } from 'chalk';
+import { sum } from '../../analysis/sums.ts';
 import { counted, listed } from '../../base/units.ts';
 import { type Fact, renderFact, SCREEN_COLUMNS } from '../lines.ts';
 import { factsOf, titleOf } from '../record.ts';
 import { adviceOn } from './advice.ts';
 import { fallbacksOf } from './fallback-sums.ts';
 import { describeMissing, describePosition, partialFacts, timeFacts } from './overview.ts';
-import { type Profile, shareOf, sum, whyUncounted } from './profile.ts';
+import { type Profile, shareOf, whyUncounted } from './profile.ts';
 import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './screen.ts';
 import { adviceLines, glimpse, list } from './summary-parts.ts';
 import { summaryTable, tableHeight } from './summary-table.ts';

@@ -1,5 +1,5 @@
+import { sum } from '../../analysis/sums.ts';
 import type { Traffic } from '../../records/schema.ts';
-import { sum } from './profile.ts';
 
 export interface Pair {
   from: number;

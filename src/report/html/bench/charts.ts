@@ -1,9 +1,10 @@
 import { areaY, dot, line, type Markish, ruleX, ruleY } from '@observablehq/plot';
+import { greatest } from '../../../analysis/sums.ts';
 import type { BenchResult } from '../../../records/schema.ts';
 import { type Axis, axisFromZero, logAxis, type SizeAxis, sizeAxis } from '../axes.ts';
 import { DASHES, draw, figure, type Key, MUTED } from '../chart.ts';
 import { type Content, html, visibleText } from '../markup.ts';
-import { greatest, isAmount, isPositive, showBytes, showNumber } from '../numbers.ts';
+import { isAmount, isPositive, showBytes, showNumber } from '../numbers.ts';
 import { bar } from '../tables.ts';
 import type { Bandwidth, Point } from './curves.ts';
 

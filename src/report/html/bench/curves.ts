@@ -1,6 +1,6 @@
 // The rows of benchmarks and imported files, as curves over the size.
+import { groupedBy } from '../../../base/grouped.ts';
 import type { BenchRecord, BenchResult, ImportRecord } from '../../../records/schema.ts';
-import { groupedBy } from '../grouped.ts';
 import { isAmount, showCounted } from '../numbers.ts';
 import type { Entry } from '../entries.ts';
 

@@ -1,8 +1,8 @@
 import { geometricMean } from '../../../analysis/paired.ts';
+import { groupedBy } from '../../../base/grouped.ts';
 import { explainFallback } from '../../fallbacks.ts';
 import { colour, COLOUR_COUNT, figures, MUTED } from '../chart.ts';
 import type { Entry } from '../entries.ts';
-import { groupedBy } from '../grouped.ts';
 import { type Content, html } from '../markup.ts';
 import { showBytes, showCount, showNumber, UNKNOWN } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';

@@ -1,7 +1,8 @@
 // Neighbouring ranks share a bar or a cell, so that a chart of 100,000 is no larger than one of 64.
+import { greatest } from '../../../analysis/sums.ts';
 import type { Profile } from '../../profile/profile.ts';
 import type { Axis } from '../axes.ts';
-import { greatest, showCount } from '../numbers.ts';
+import { showCount } from '../numbers.ts';
 
 const MOST_BINS = 64;
 /** A rank is a C int. */

@@ -1,8 +1,8 @@
 // What each rank's wall time went into.
+import { greatest } from '../../../analysis/sums.ts';
 import { columnsOf, type Profile } from '../../profile/profile.ts';
 import { colour, type Key, MUTED } from '../chart.ts';
 import { visibleText } from '../markup.ts';
-import { greatest } from '../numbers.ts';
 import { COLOURED, functionColour } from './functions.ts';
 
 const LONGEST_NAME = 40;

@@ -1,10 +1,11 @@
 import { dot, type Markish, rect, text } from '@observablehq/plot';
+import { greatest, total } from '../../../analysis/sums.ts';
 import { shortened } from '../../../base/units.ts';
 import type { Profile } from '../../profile/profile.ts';
 import { timeAxis } from '../axes.ts';
 import { draw, figure, type Key, MISSING, MISSING_KEY } from '../chart.ts';
 import type { Content } from '../markup.ts';
-import { greatest, isAmount, isPositive, showCount, showSeconds, total } from '../numbers.ts';
+import { isAmount, isPositive, showCount, showSeconds } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
 import { type Bin, type Bins, missingIn, rankAxis } from './bins.ts';
 import { type Layer, layersOf, outsideMpi } from './layers.ts';

@@ -1,14 +1,8 @@
+import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
 import { adviceFor } from '../../profile/advice.ts';
-import {
-  mpiShare,
-  type Profile,
-  profileOf,
-  shareOf,
-  sum,
-  whyUncounted,
-} from '../../profile/profile.ts';
+import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from '../../profile/profile.ts';
 import { figures } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
 import { showCount, showSeconds, showShare, UNKNOWN } from '../numbers.ts';

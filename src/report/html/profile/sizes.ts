@@ -1,17 +1,10 @@
 import { rect, ruleY } from '@observablehq/plot';
+import { greatest, total } from '../../../analysis/sums.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { type Axis, sizeAxis } from '../axes.ts';
 import { draw, figure } from '../chart.ts';
 import { type Content, visibleText } from '../markup.ts';
-import {
-  greatest,
-  isAmount,
-  isPositive,
-  showBytes,
-  showCount,
-  showShare,
-  total,
-} from '../numbers.ts';
+import { isAmount, isPositive, showBytes, showCount, showShare } from '../numbers.ts';
 import { folded, note, table } from '../tables.ts';
 import { functionColour } from './functions.ts';
 

@@ -1,11 +1,12 @@
 import { frame, rect, text } from '@observablehq/plot';
+import { greatest, least } from '../../../analysis/sums.ts';
+import { groupedBy } from '../../../base/grouped.ts';
 import type { Traffic } from '../../../records/schema.ts';
 import { heaviestPairs, type Pair, pairAt } from '../../profile/traffic-sums.ts';
 import type { Axis } from '../axes.ts';
 import { draw, figure, type Key, MISSING, MISSING_KEY } from '../chart.ts';
-import { groupedBy } from '../grouped.ts';
 import type { Content } from '../markup.ts';
-import { greatest, isAmount, least, showBytes, showCount, showCounted } from '../numbers.ts';
+import { isAmount, showBytes, showCount, showCounted } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
 import { type Bin, type Bins, missingIn, rankAxis } from './bins.ts';
 

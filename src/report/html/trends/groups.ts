@@ -1,11 +1,12 @@
 // Which runs can be compared, and what to follow in them.
 import { geometricMean } from '../../../analysis/paired.ts';
+import { total } from '../../../analysis/sums.ts';
+import { groupedBy } from '../../../base/grouped.ts';
 import type { BenchRecord, ImportRecord, StoredRecord } from '../../../records/schema.ts';
 import { subjectOf } from '../../../records/subject.ts';
 import { changedSettings } from '../../../settings/resolve.ts';
 import { commitOf, isIncomplete, startOf } from '../entries.ts';
-import { groupedBy } from '../grouped.ts';
-import { isPositive, total } from '../numbers.ts';
+import { isPositive } from '../numbers.ts';
 
 export interface Sample {
   record: StoredRecord;

@@ -1,7 +1,8 @@
 // Ways of calling MPI that cost more than they need to.
+import { sum } from '../../../analysis/sums.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { bytesText, countText } from '../figures.ts';
-import { perRank, type Profile, sum } from '../profile.ts';
+import { perRank, type Profile } from '../profile.ts';
 import {
   callsOf,
   costOf,

@@ -1,9 +1,10 @@
 // Costly calls that hpcrun left to the MPI, for a reason that the user can do something about.
+import { sum } from '../../../analysis/sums.ts';
 import { shortened } from '../../../base/units.ts';
 import type { RunRecord } from '../../../records/schema.ts';
 import { algorithmKey, COLLECTIVES, functionOf } from '../../../settings/collectives.ts';
 import { type Fallback, fallbacksOf } from '../fallback-sums.ts';
-import { type Profile, shareOf, sum } from '../profile.ts';
+import { type Profile, shareOf } from '../profile.ts';
 import { costOf, type Finding, namesOf, NOTABLE_SHARE, ofWallTime } from './finding.ts';
 
 const REMEDIES: ReadonlyMap<string, string> = new Map([

@@ -1,8 +1,9 @@
 // What the rules of advice have in common.
+import { sum } from '../../../analysis/sums.ts';
 import { listed, shortened } from '../../../base/units.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { roughShareText } from '../figures.ts';
-import { columnsOf, perRank, type Profile, shareOf, sum } from '../profile.ts';
+import { columnsOf, perRank, type Profile, shareOf } from '../profile.ts';
 
 export interface Finding {
   /** The share of the wall time that is at stake. */

@@ -1,9 +1,9 @@
 // What the ranks' last positions say about a job that was cut short.
+import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
 import { shortened } from '../../../base/units.ts';
 import type { Position, RunRecord } from '../../../records/schema.ts';
 import { timeText } from '../figures.ts';
-import { sum } from '../profile.ts';
 
 export const TIMED_OUT = 124;
 

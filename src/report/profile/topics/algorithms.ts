@@ -1,4 +1,5 @@
 // What ran for the collectives that hpcrun serves.
+import { sum } from '../../../analysis/sums.ts';
 import { listed, shortened } from '../../../base/units.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { explainFallback } from '../../fallbacks.ts';
@@ -11,7 +12,7 @@ import {
   shareText,
   timeText,
 } from '../figures.ts';
-import { costliestFirst, type Profile, shareOf, sum } from '../profile.ts';
+import { costliestFirst, type Profile, shareOf } from '../profile.ts';
 import { type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
 interface Row {

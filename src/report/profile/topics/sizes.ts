@@ -1,6 +1,7 @@
 // Histograms of the bytes in a call.
+import { sum } from '../../../analysis/sums.ts';
 import { briefName, bytesText, exactText, roughShareText, shareText } from '../figures.ts';
-import { type Profile, shareOf, sum } from '../profile.ts';
+import { type Profile, shareOf } from '../profile.ts';
 import { barField, type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
 interface Row {

@@ -1,7 +1,8 @@
 // Who sent how much to whom.
+import { sum } from '../../../analysis/sums.ts';
 import type { Traffic } from '../../../records/schema.ts';
 import { bytesText, exactText, roughShareText, shareText } from '../figures.ts';
-import { type Profile, shareOf, sum } from '../profile.ts';
+import { type Profile, shareOf } from '../profile.ts';
 import { type Field, type Section, sheetOf, type Table, tableOf, type Topic } from '../section.ts';
 import {
   bytesBetweenHosts,
