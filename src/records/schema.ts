@@ -57,6 +57,8 @@ const position = z.looseObject({
   function: z.nullable(z.string()),
   /** How long the last to arrive had been there; null where that says nothing. */
   seconds: z.nullable(z.number()),
+  /** They had exited, aborted or been killed before hpcrun stopped the job. */
+  ended: z.optional(z.boolean()),
 });
 
 /** Ranks without counters. The host is null if they never started. */

@@ -145,7 +145,10 @@ describe('a job that was cut short', () => {
   test.each([
     [[position([3], 'outside MPI')], /^3 of 4 ranks had waited.*Start with rank 3 \(outside MPI\)/],
     [[position([3], 'MPI_Send to 0', 0.001)], /Start with rank 3/],
-    [[position([4], 'outside MPI'), position([3], 'killed by SIGSEGV')], /Start with rank 3/],
+    [
+      [position([4], 'outside MPI'), { ...position([3], 'gone'), ended: true }],
+      /Start with rank 3/,
+    ],
     [[], /positions are not known/],
   ])('is no deadlock unless all ranks are known to wait: %j', (last, advice) => {
     const text = hung(position([0, 1, 2], 'MPI_Barrier, call 9'), ...last);

@@ -61,9 +61,8 @@ function saying(place: string, inside: string | null = null): Place {
   return { place, function: inside, seconds: null };
 }
 
-function placeOf(rank: RankReport): Place {
+function placeOf(rank: RankReport, ending: string | undefined): Place {
   const { phase, profile, host, isCutOff } = rank;
-  const ending = endingOf(rank);
   if (isCutOff) return saying(`not known, as ${host} did not answer`);
   if (phase === 'finalized') return saying(`${ending ?? 'running'} after MPI_Finalize`);
   if (phase === 'before_mpi') return saying(`${ending ?? 'running'} before MPI_Init`);
@@ -80,7 +79,8 @@ function placeOf(rank: RankReport): Place {
 export function positionsOf(ranks: readonly RankReport[]): Position[] {
   const groups = new Map<string, Position>();
   for (const rank of ranks) {
-    const place = placeOf(rank);
+    const ending = rank.isCutOff ? undefined : endingOf(rank);
+    const place = { ...placeOf(rank, ending), ended: ending !== undefined };
     const same: Position = groups.get(place.place) ?? { ranks: [], ...place };
     same.ranks.push(rank.rank);
     if (same.seconds !== null) same.seconds = Math.min(same.seconds, place.seconds ?? Infinity);

@@ -3,14 +3,11 @@ import { sum } from '../../analysis/sums.ts';
 import { rankList } from '../../base/rank-list.ts';
 import { shortened } from '../../base/units.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
-import type { MissingRanks, Position, RunRecord } from '../../records/schema.ts';
+import { describePosition } from '../../records/positions.ts';
+import type { MissingRanks, RunRecord } from '../../records/schema.ts';
 import type { Fact } from '../lines.ts';
 import { rankOnHost, shareText, timeText } from './figures.ts';
 import { mpiShare, perRank, type Profile, shareOf, whyUncounted } from './profile.ts';
-
-export function describePosition({ ranks, place, seconds }: Position): string {
-  return `${rankList(ranks)}: ${place}${seconds === null ? '' : `, for ${timeText(seconds)}`}`;
-}
 
 export function describeMissing({ ranks, host, reason }: MissingRanks): string {
   return `${rankList(ranks)}${host === null ? '' : ` on ${shortened(host)}`}: ${reason}`;

@@ -2,11 +2,12 @@
 import type { ChalkInstance } from 'chalk';
 import { sum } from '../../analysis/sums.ts';
 import { counted, listed } from '../../base/units.ts';
+import { condensePositions, describePosition } from '../../records/positions.ts';
 import { type Fact, renderFact, SCREEN_COLUMNS } from '../lines.ts';
 import { factsOf, titleOf } from '../record.ts';
 import { adviceOn } from './advice.ts';
 import { fallbacksOf } from './fallback-sums.ts';
-import { describeMissing, describePosition, partialFacts, timeFacts } from './overview.ts';
+import { describeMissing, partialFacts, timeFacts } from './overview.ts';
 import { type Profile, shareOf, whyUncounted } from './profile.ts';
 import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './screen.ts';
 import { adviceLines, glimpse, list } from './summary-parts.ts';
@@ -17,12 +18,12 @@ import { trafficGlimpse } from './topics/traffic.ts';
 
 /** A cheaper fallback is only named, unless there is room to explain it. */
 const COSTLY_SHARE = 0.01;
+const MOST_POSITIONS = 6;
 const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2 };
 
 /** The MPI shares the machine's line, and the commit the run's. */
 function briefFacts({ record }: Profile): Fact[] {
   const facts = new Map(factsOf(record));
-
   const commit = facts.get('commit');
   if (commit) facts.set('run', `${facts.get('run') ?? ''}; commit ${commit}`);
   facts.set('MPI', `${facts.get('MPI') ?? ''}; ${facts.get('machine') ?? ''}`);
@@ -45,7 +46,12 @@ function rankGroupParts(
     positions: {
       least: 1,
       lines: list(
-        { name: 'stopped', items: positions, describe: describePosition, describeRest: moreRanks },
+        {
+          name: 'stopped',
+          items: condensePositions(positions, MOST_POSITIONS),
+          describe: describePosition,
+          describeRest: moreRanks,
+        },
         paint,
       ),
     },
@@ -111,13 +117,12 @@ export function renderSummary(profile: Profile, paint: ChalkInstance): string[] 
   const lines = fitToScreen(
     [head, positions, missing, times, functions, algorithms, fallbacks, sizes, traffic, advice],
     [
-      [positions, 6, MOST_LINES],
+      [positions, MOST_POSITIONS, MOST_LINES],
       [missing, 3, MOST_LINES],
       [functions, 4, MOST_LINES],
       [fallbacks, Math.min(3, countCostlyFallbacks(profile)), MOST_LINES],
       [advice, 2, SCREEN_LINES],
       [functions, 5, SCREEN_LINES],
-
       [sizes, 1, SCREEN_LINES],
       [traffic, 1, SCREEN_LINES],
       [functions, 7, SCREEN_LINES],

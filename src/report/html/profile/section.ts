@@ -1,5 +1,6 @@
 import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
+import { condensePositions } from '../../../records/positions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
 import { adviceFor } from '../../profile/advice.ts';
 import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from '../../profile/profile.ts';
@@ -59,7 +60,9 @@ function positionTable({ positions = [] }: RunRecord): Content {
     { title: 'where', kind: 'prose', cell: ({ place }) => place },
     { title: 'for at least', cell: ({ seconds }) => showSeconds(seconds) },
   ];
-  return positions.length > 0 && table(columns, positions, MOST_GROUPS);
+  return (
+    positions.length > 0 && table(columns, condensePositions(positions, MOST_GROUPS), MOST_GROUPS)
+  );
 }
 
 function missingTable({ missing = [] }: RunRecord): Content {

@@ -1,5 +1,5 @@
 // What the ranks' last positions say about a job that was cut short.
-import { sum } from '../../../analysis/sums.ts';
+import { least, sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
 import { shortened } from '../../../base/units.ts';
 import type { Position, RunRecord } from '../../../records/schema.ts';
@@ -10,7 +10,6 @@ export const TIMED_OUT = 124;
 /** A wait is long from a tenth of the run, within these bounds. */
 const LONG_WAIT = { share: 0.1, leastSeconds: 0.5, mostSeconds: 60 };
 
-const ENDED = /^(killed|exited|called MPI_Abort)/;
 const BLOCKING_SEND = /^MPI_(Send|Ssend|Rsend)$/;
 const BLOCKING_RECEIVE = /^MPI_(Recv|Probe|Mprobe)$/;
 const COLLECTIVE =
@@ -53,16 +52,14 @@ export function explainHang({
   const long = Math.min(mostSeconds, Math.max(leastSeconds, share * wall_seconds));
   const waiting = positions.filter((one) => one.function !== null && (one.seconds ?? 0) >= long);
   if (waiting.length === 0) return null;
-  const waited = timeText(
-    waiting.reduce((least, one) => Math.min(least, one.seconds ?? 0), Infinity),
-  );
+  const waited = timeText(least(waiting.map((one) => one.seconds ?? 0)));
   const waitingRanks = sum(waiting, (one) => one.ranks.length);
   if (waitingRanks === ranks)
     return `Every rank had waited in MPI for ${waited} or more, which looks like a deadlock. ${deadlockRemedy(waiting)}`;
   const stuck = new Set(waiting);
   const others = positions.filter((one) => !stuck.has(one));
   const suspect =
-    fewestRanks(others.filter(({ place }) => ENDED.test(place))) ??
+    fewestRanks(others.filter(({ ended }) => ended)) ??
     fewestRanks(others.filter((one) => one.function === null)) ??
     fewestRanks(others);
   const evidence = `${waitingRanks} of ${ranks} ranks had waited in MPI for ${waited} or more`;
