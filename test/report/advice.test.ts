@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { adviceFor } from '../../src/report/profile/advice.ts';
+import { adviceOn } from '../../src/report/profile/advice.ts';
+import { profileOf } from '../../src/report/profile/profile.ts';
 import { findSetting } from '../../src/settings/registry.ts';
 import { calls, position, runOf, timedOut } from './runs.ts';
 
 const alike = (functions, changes = {}) => runOf(() => functions, changes);
+const adviceFor = (record) => adviceOn(profileOf(record));
 const said = (record) => adviceFor(record).join('\n');
 const fallback = (reason: string, seconds = 2) => [
   calls('Allreduce', 100, seconds, 4096, [reason, false]),

@@ -3,7 +3,13 @@ import { independentRatio } from '../../analysis/independent.ts';
 import { median } from '../../analysis/paired.ts';
 import { type Finding, judgeRatio, verdictOf } from '../../analysis/verdict.ts';
 import { counted } from '../../base/units.ts';
-import { type ComparedRow, changeOf, formatThreshold, type Judgement } from './comparison.ts';
+import {
+  changeOf,
+  type ComparedRow,
+  failureOf,
+  type Judgement,
+  slowerBeyond,
+} from './comparison.ts';
 import { type BenchmarkRecord, type Pair, pairUp, timingsOf } from './series.ts';
 
 /** The tools print hundredths of a microsecond, so 0.01 against 0.02 may be rounding. */
@@ -45,10 +51,7 @@ function rowOf(pair: Pair, threshold: number, stepUs: number): ComparedRow {
 
 /** Rows that a file lost matter only where the other side has them. */
 function flawOf(record: BenchmarkRecord, side: string, lacksRows: boolean): string | undefined {
-  if (record.kind === 'bench') {
-    const cause = record.failure ?? `exit ${record.exit_code}`;
-    return record.exit_code !== 0 || record.failure ? `${side} failed: ${cause}` : undefined;
-  }
+  if (record.kind === 'bench') return failureOf(record, side);
   const { skipped = [] } = record;
   const lost =
     skipped.find(({ cause }) => cause === 'wrong_result') ?? (lacksRows ? skipped[0] : undefined);
@@ -56,7 +59,7 @@ function flawOf(record: BenchmarkRecord, side: string, lacksRows: boolean): stri
 }
 
 function reasonOf(findings: readonly Finding[], threshold: number): string {
-  const beyond = `slower by more than ${formatThreshold(threshold)}`;
+  const beyond = slowerBeyond(threshold);
   const count = (finding: Finding): number => findings.filter((one) => one === finding).length;
   const common = counted(findings.length, 'common row');
   if (findings.length === 0) return 'A and B have no row in common';
@@ -105,18 +108,10 @@ export function compareBenchmarks(
   const findings = rows.flatMap(
     ({ status }) => FINDINGS.find((finding) => finding === status) ?? [],
   );
-  const flaws = [
-    flawOf(
-      a,
-      'A',
-      rows.some(({ status }) => status === 'only_b'),
-    ),
-    flawOf(
-      b,
-      'B',
-      rows.some(({ status }) => status === 'only_a'),
-    ),
-  ].filter((flaw) => flaw !== undefined);
+  const has = (status: ComparedRow['status']): boolean => rows.some((row) => row.status === status);
+  const flaws = [flawOf(a, 'A', has('only_b')), flawOf(b, 'B', has('only_a'))].filter(
+    (flaw) => flaw !== undefined,
+  );
   const verdict = verdictOf(findings);
   const lone = rows.length - findings.length;
   const aside = findings.length > 0 && lone > 0 ? [`${counted(lone, 'row')} on one side only`] : [];

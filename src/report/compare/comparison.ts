@@ -1,5 +1,6 @@
 // Two records side by side. This is also what --json prints.
 import type { Finding, Verdict } from '../../analysis/verdict.ts';
+import type { LaunchRecord } from '../../records/schema.ts';
 
 export interface ComparedRow {
   name: string;
@@ -53,6 +54,12 @@ export function changeOf(ratio: number): number | null {
   return Number.isFinite(ratio) ? Number((ratio - 1).toFixed(9)) + 0 : null;
 }
 
-export function formatThreshold(threshold: number): string {
-  return `${Number((100 * threshold).toPrecision(9))}%`;
+export function slowerBeyond(threshold: number): string {
+  return `slower by more than ${Number((100 * threshold).toPrecision(9))}%`;
+}
+
+export function failureOf({ exit_code, failure }: LaunchRecord, side: string): string | undefined {
+  return exit_code !== 0 || failure
+    ? `${side} failed: ${failure ?? `exit ${exit_code}`}`
+    : undefined;
 }

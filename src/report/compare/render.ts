@@ -1,7 +1,8 @@
 import type { ChalkInstance } from 'chalk';
 import { printable } from '../../base/terminal.ts';
-import { formatBytes, formatNumber, formatSeconds, shortened } from '../../base/units.ts';
+import { formatBytes, formatNumber, shortened } from '../../base/units.ts';
 import { seriesTitle } from '../imported.ts';
+import { timeText } from '../profile/figures.ts';
 import { markdownText, type Sheet, toMarkdown } from '../sheet.ts';
 import { type Column, renderTable } from '../table.ts';
 import type { ComparedRow, Comparison, Difference, Side } from './comparison.ts';
@@ -25,7 +26,7 @@ function formatChange(change: number | null): string {
 
 function formatTime(time: number | null, unit: ComparedRow['unit']): string {
   if (time === null) return '-';
-  return unit === 'us' ? formatNumber(time) : formatSeconds(time);
+  return unit === 'us' ? formatNumber(time) : timeText(time);
 }
 
 function formatInterval({ change_low, change_high }: ComparedRow): string {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
+import { isPartial } from '../profile/profile.ts';
 import { visibleText } from './markup.ts';
 import { showCounted } from './numbers.ts';
 
@@ -50,5 +51,5 @@ export function commitOf({ git }: StoredRecord): string | undefined {
 /** Its times do not stand for a whole job. */
 export function isIncomplete(record: StoredRecord): boolean {
   if (record.kind === 'import') return false;
-  return record.exit_code !== 0 || (record.kind === 'run' && record.partial === true);
+  return record.exit_code !== 0 || (record.kind === 'run' && isPartial(record));
 }

@@ -1,6 +1,6 @@
 // Numbers as the page shows them. One that is not known, or makes no sense, is a dash.
 import { formatBytes, formatNumber } from '../../base/units.ts';
-import { timeText } from '../profile/figures.ts';
+import { shareText, timeText } from '../profile/figures.ts';
 
 export const UNKNOWN = '–';
 
@@ -28,7 +28,7 @@ export const showNumber = orUnknown(formatNumber);
 export const showBytes = orUnknown(formatBytes);
 export const showSeconds = orUnknown(timeText);
 export const showShare = orUnknown((share) =>
-  share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`,
+  share > 0 && share < 0.0005 ? '<0.1%' : shareText(share),
 );
 
 export function showCounted(count: number, noun: string): string {

@@ -4,7 +4,7 @@ import { listed } from '../../base/units.ts';
 import type { ImportRecord, LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
 import { describeTool } from '../imported.ts';
-import { whyPartial } from '../profile/overview.ts';
+import { whyPartial } from '../profile/profile.ts';
 import { factsOf } from '../record.ts';
 import { commitOf, type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
 import { type Content, html } from './markup.ts';

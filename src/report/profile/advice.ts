@@ -1,9 +1,8 @@
 // What is worth trying. A rule speaks only above its threshold, and names its evidence.
 import { sum } from '../../analysis/sums.ts';
-import type { RunRecord } from '../../records/schema.ts';
 import { shortened } from '../../base/units.ts';
 import { roughShareText, timeText } from './figures.ts';
-import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from './profile.ts';
+import { isPartial, mpiShare, type Profile, shareOf, whyUncounted } from './profile.ts';
 import {
   communicatorChurn,
   independentFileAccess,
@@ -47,7 +46,8 @@ function withoutFindings(profile: Profile): string {
       wall,
     );
   const [costliest] = functions;
-  if (record.partial || share === null) return 'Nothing stands out in the part that was counted.';
+  if (isPartial(record) || share === null)
+    return 'Nothing stands out in the part that was counted.';
   const subject = profile.ranks.length > 0 ? 'MPI takes' : 'the counted collectives take';
   if (share < DOMINANT_SHARE || !costliest || record.ranks < 2)
     return `Nothing stands out: ${subject} ${roughShareText(share)} of the wall time.`;
@@ -68,6 +68,7 @@ function timingAdvice(profile: Profile): string[] {
   return findings.length > 0 ? findings.map(({ text }) => text) : [withoutFindings(profile)];
 }
 
+/** Plain sentences, the most valuable first. None if nothing was counted. */
 export function adviceOn(profile: Profile): string[] {
   const { record } = profile;
   if (whyUncounted(record)) return [];
@@ -80,9 +81,4 @@ export function adviceOn(profile: Profile): string[] {
     'No rank was seen to wait long in MPI when time ran out. Raise --timeout, or look for a loop that never ends.',
     ...timingAdvice(profile),
   ];
-}
-
-/** Plain sentences, the most valuable first. None if nothing was counted. */
-export function adviceFor(record: RunRecord): string[] {
-  return adviceOn(profileOf(record));
 }

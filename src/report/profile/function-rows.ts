@@ -15,11 +15,18 @@ export interface FunctionRow {
   spread?: FunctionCalls['spread'];
 }
 
+export function functionShare(
+  { name, seconds }: Pick<FunctionCalls, 'name' | 'seconds'>,
+  wall: number | null,
+): number | null {
+  return isStartOrEnd(name) ? null : shareOf(seconds, wall);
+}
+
 export function rowOf({ wall }: Profile, calls: FunctionCalls): FunctionRow {
   return {
     ...calls,
     accelerated: calls.paths.length > 0 ? calls.accelerated : null,
-    share: isStartOrEnd(calls.name) ? null : shareOf(calls.seconds, wall),
+    share: functionShare(calls, wall),
   };
 }
 
@@ -65,9 +72,7 @@ export function rowsOfRank(profile: Profile, rank: number): FunctionRow[] {
       columns?.seconds[at],
     ];
     if (!count) return [];
-    const share = isStartOrEnd(calls.name)
-      ? null
-      : shareOf(seconds, profile.ranks[at]?.wall ?? null);
+    const share = functionShare({ name: calls.name, seconds }, profile.ranks[at]?.wall ?? null);
     return {
       name: calls.name,
       count,

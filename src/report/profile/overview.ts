@@ -7,23 +7,10 @@ import { describePosition } from '../../records/positions.ts';
 import type { MissingRanks, RunRecord } from '../../records/schema.ts';
 import type { Fact } from '../lines.ts';
 import { rankOnHost, shareText, timeText } from './figures.ts';
-import { mpiShare, perRank, type Profile, shareOf, whyUncounted } from './profile.ts';
+import { mpiShare, perRank, type Profile, shareOf, whyPartial, whyUncounted } from './profile.ts';
 
 export function describeMissing({ ranks, host, reason }: MissingRanks): string {
   return `${rankList(ranks)}${host === null ? '' : ` on ${shortened(host)}`}: ${reason}`;
-}
-
-/** Null for a whole profile. */
-export function whyPartial(record: RunRecord): string | null {
-  const { partial, per_rank, mpi_seconds, positions = [], counted_ranks, ranks } = record;
-  const present = per_rank?.rank.length ?? counted_ranks;
-  const isCutShort = positions.length > 0 || (!per_rank && mpi_seconds === null);
-  const reasons = [
-    ...(isCutShort ? ['the job did not finish, so these are the calls up to its end'] : []),
-    ...(present < ranks ? [`only ${present} of ${ranks} ranks were counted`] : []),
-  ];
-  if (record.plain || counted_ranks === 0 || (!partial && reasons.length === 0)) return null;
-  return reasons.join('; ') || 'not every call was counted';
 }
 
 export function partialFacts(record: RunRecord): Fact[] {
@@ -34,7 +21,6 @@ export function partialFacts(record: RunRecord): Fact[] {
 function inMpi(profile: Profile): string {
   const { ranks, wall } = profile;
   const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} wall time`;
-
   const timed = ranks.flatMap(({ rank, inMpi: part, wall: whole }) => {
     const share = shareOf(part, whole);
     return share === null ? [] : { rank, share };
@@ -42,7 +28,6 @@ function inMpi(profile: Profile): string {
   if (timed.length < 2) return overall;
   const least = timed.reduce((a, b) => (b.share < a.share ? b : a));
   const greatest = timed.reduce((a, b) => (b.share > a.share ? b : a));
-
   return `${overall}; least ${shareText(least.share)} (rank ${least.rank}), greatest ${shareText(greatest.share)} (rank ${greatest.rank})`;
 }
 

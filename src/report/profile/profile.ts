@@ -8,6 +8,7 @@ export interface RankTime {
   host: string | null;
   wall: number;
   inMpi: number;
+  outsideMpi: number;
 }
 
 export interface Profile {
@@ -41,12 +42,11 @@ function rankTimes({ per_rank, hosts = [] }: RunRecord): RankTime[] {
   if (!per_rank) return [];
   const { rank: ranks, host, wall_seconds, call_seconds } = per_rank;
   if (!allOfLength(ranks.length, [host, wall_seconds, call_seconds])) return [];
-  return ranks.map((rank, at) => ({
-    rank,
-    host: hosts[host[at] ?? -1]?.name ?? null,
-    wall: wall_seconds[at] ?? 0,
-    inMpi: call_seconds[at] ?? 0,
-  }));
+  return ranks.map((rank, at) => {
+    const [wall, inMpi] = [wall_seconds[at] ?? 0, call_seconds[at] ?? 0];
+    const outsideMpi = Math.max(0, wall - inMpi);
+    return { rank, host: hosts[host[at] ?? -1]?.name ?? null, wall, inMpi, outsideMpi };
+  });
 }
 
 export function profileOf(record: RunRecord): Profile {
@@ -73,9 +73,25 @@ export function columnsOf(
   return allOfLength(ranks.length, [count, bytes, seconds]) ? per_rank : undefined;
 }
 
+/** Those in the sums. `counted_ranks` also has the ranks whose counters were lost. */
+export function ranksCounted({ per_rank, counted_ranks }: RunRecord): number {
+  return per_rank?.rank.length ?? counted_ranks;
+}
+
 /** The mean over the counted ranks. */
-export function perRank({ ranks, record }: Profile, total: number): number {
-  return total / Math.max(1, ranks.length || record.counted_ranks);
+export function perRank({ record }: Profile, total: number): number {
+  return total / Math.max(1, ranksCounted(record));
+}
+
+/** A rank's means, to set against another run's. A pause by MPI_Pcontrol leaves them unknown. */
+export function meanTimes(profile: Profile): Record<'initToFinalize' | 'inMpi', number | null> {
+  const { record, ranks } = profile;
+  if (record.paused || whyUncounted(record)) return { initToFinalize: null, inMpi: null };
+  const seconds = sum(ranks, ({ inMpi }) => inMpi);
+  return {
+    initToFinalize: record.mpi_seconds === null ? null : perRank(profile, record.mpi_seconds),
+    inMpi: ranks.length > 0 ? perRank(profile, seconds) : null,
+  };
 }
 
 /** Of the wall time. Null for old records, which know only the collectives' part. */
@@ -93,4 +109,22 @@ export function whyUncounted({ plain, counted_ranks, per_rank }: RunRecord): str
   if (counted_ranks === 0)
     return "Nothing was counted: no rank called MPI_Init through hpcrun's library.";
   return per_rank?.rank.length === 0 ? "Nothing was counted: no rank's counters arrived." : null;
+}
+
+/** Null for a whole profile. */
+export function whyPartial(record: RunRecord): string | null {
+  const { partial, per_rank, mpi_seconds, positions = [], counted_ranks, ranks } = record;
+  const present = ranksCounted(record);
+  const isCutShort = positions.length > 0 || (!per_rank && mpi_seconds === null);
+  const reasons = [
+    ...(isCutShort ? ['the job did not finish, so these are the calls up to its end'] : []),
+    ...(present < ranks ? [`only ${present} of ${ranks} ranks were counted`] : []),
+  ];
+  if (record.plain || counted_ranks === 0 || (!partial && reasons.length === 0)) return null;
+  return reasons.join('; ') || 'not every call was counted';
+}
+
+/** A released record has no `partial`, and a job without counters can have it. */
+export function isPartial(record: RunRecord): boolean {
+  return record.partial === true || whyPartial(record) !== null;
 }

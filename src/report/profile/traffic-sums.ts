@@ -1,4 +1,4 @@
-import { sum } from '../../analysis/sums.ts';
+import { total } from '../../analysis/sums.ts';
 import type { Traffic } from '../../records/schema.ts';
 
 export interface Pair {
@@ -18,7 +18,7 @@ export function pairAt({ from, to, messages, bytes }: Traffic, at: number): Pair
 }
 
 export function totalBytes({ bytes, unlisted }: Traffic): number {
-  return sum(bytes, Number) + unlisted.bytes;
+  return total(bytes) + unlisted.bytes;
 }
 
 export function bytesBetweenHosts(

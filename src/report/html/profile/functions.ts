@@ -1,7 +1,9 @@
 import { isStartOrEnd } from '../../../records/functions.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { explainFallback } from '../../fallbacks.ts';
-import { type Profile, shareOf } from '../../profile/profile.ts';
+import { functionShare } from '../../profile/function-rows.ts';
+import { type Profile, ranksCounted, shareOf } from '../../profile/profile.ts';
+import { type PathRow, pathRows } from '../../profile/topics/algorithms.ts';
 import { colour, MUTED } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
 import { showBytes, showCount, showCounted, showSeconds, UNKNOWN } from '../numbers.ts';
@@ -27,30 +29,30 @@ const SPREAD_COLUMNS: Column<FunctionCalls>[] = [
   { title: 'greatest', cell: ({ spread }) => onRank(spread?.greatest) },
 ];
 
-export function functionTable({ record, functions, wall }: Profile): Content {
-  const { per_rank, counted_ranks, ranks } = record;
+export function functionTable(profile: Profile): Content {
+  const { record, functions, wall } = profile;
+  const { per_rank, ranks } = record;
+  const present = ranksCounted(record);
   const calls = [...functions, ...record.calls.filter(({ name }) => isStartOrEnd(name))];
-  const share = ({ name, seconds }: FunctionCalls): number | null =>
-    isStartOrEnd(name) ? null : shareOf(seconds, wall);
   const columns: Column<FunctionCalls>[] = [
     { title: 'function', kind: 'name', cell: (row) => row.name },
     {
       title: 'share of wall time',
-      cell: (row) => shareBar(share(row), functionColour(calls.indexOf(row))),
+      cell: (row) => shareBar(functionShare(row, wall), functionColour(calls.indexOf(row))),
     },
     { title: 'time', cell: (row) => showSeconds(row.seconds) },
     { title: 'calls', cell: (row) => showCount(row.count) },
     { title: 'bytes', cell: (row) => (row.bytes > 0 || row.sizes ? showBytes(row.bytes) : '') },
-    ...(per_rank && counted_ranks > 1 ? SPREAD_COLUMNS : []),
+    ...(profile.ranks.length > 1 ? SPREAD_COLUMNS : []),
   ];
   const rest = calls.slice(SHOWN_AT_ONCE);
-  const counted = counted_ranks < ranks ? ` of ${showCount(ranks)}` : '';
+  const counted = present < ranks ? ` of ${showCount(ranks)}` : '';
   return [
     calls.length > 0 ? table(columns, calls.slice(0, SHOWN_AT_ONCE)) : note('No call completed.'),
     rest.length > 0 &&
       folded(showCounted(rest.length, 'more function'), table(columns, rest, MOST_ROWS)),
     note(
-      `Completed calls, summed over ${showCounted(counted_ranks, 'rank')}${counted}.`,
+      `Completed calls, summed over ${showCounted(present, 'rank')}${counted}.`,
       'Counts and bytes are exact; the times of short calls are estimated from a sample.',
       per_rank
         ? 'Wall time runs from MPI_Init to MPI_Finalize, which have no share of it.'
@@ -64,12 +66,10 @@ export function functionTable({ record, functions, wall }: Profile): Content {
   ];
 }
 
-export function pathTable({ functions }: Profile): Content {
-  const rows = functions.flatMap((owner) =>
-    owner.paths.map((path, at) => ({ path, owner, isFirst: at === 0 })),
-  );
-  const columns: Column<(typeof rows)[number]>[] = [
-    { title: 'function', kind: 'name', cell: ({ owner, isFirst }) => isFirst && owner.name },
+export function pathTable(profile: Profile): Content {
+  const rows = pathRows(profile);
+  const columns: Column<PathRow>[] = [
+    { title: 'function', kind: 'name', cell: ({ calls, isFirst }) => isFirst && calls.name },
     {
       title: 'what ran',
       kind: 'prose',
@@ -78,8 +78,8 @@ export function pathTable({ functions }: Profile): Content {
     },
     {
       title: 'share of its calls',
-      cell: ({ path, owner }) =>
-        shareBar(shareOf(path.count, owner.count), path.accelerated ? colour(0) : MUTED),
+      cell: ({ path, calls }) =>
+        shareBar(shareOf(path.count, calls.count), path.accelerated ? colour(0) : MUTED),
     },
     { title: 'calls', cell: ({ path }) => showCount(path.count) },
     { title: 'bytes', cell: ({ path }) => showBytes(path.bytes) },

@@ -18,10 +18,6 @@ function layer(name: string, paint: string, seconds: number[]): Layer {
   return { name: visibleText(name, LONGEST_NAME), colour: paint, shape: 'box', seconds };
 }
 
-export function outsideMpi({ ranks }: Profile): number[] {
-  return ranks.map(({ wall, inMpi }) => Math.max(0, wall - inMpi));
-}
-
 function inMpiBeyond({ ranks }: Profile, columns: readonly number[][]): number[] {
   const left = ranks.map(({ inMpi }) => inMpi);
   for (const column of columns) {
@@ -33,14 +29,18 @@ function inMpiBeyond({ ranks }: Profile, columns: readonly number[][]): number[]
 
 /** From the bottom of a bar to its top. */
 export function layersOf(profile: Profile): Layer[] {
-  const { functions, record } = profile;
+  const { functions, ranks, record } = profile;
   const columns = functions.map((calls) => columnsOf(profile, calls)?.seconds ?? []);
   const canTellUnfinished =
     record.positions?.some((position) => position.function !== null) &&
     columns.every((column) => column.length > 0);
   const unfinished = canTellUnfinished ? inMpiBeyond(profile, columns) : [];
   return [
-    layer('outside MPI', 'var(--idle)', outsideMpi(profile)),
+    layer(
+      'outside MPI',
+      'var(--idle)',
+      ranks.map(({ outsideMpi }) => outsideMpi),
+    ),
     ...functions
       .slice(0, COLOURED)
       .map(({ name }, at) => layer(name, functionColour(at), columns[at] ?? [])),

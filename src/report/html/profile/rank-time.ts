@@ -8,7 +8,7 @@ import type { Content } from '../markup.ts';
 import { isAmount, isPositive, showCount, showSeconds } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
 import { type Bin, type Bins, missingIn, rankAxis } from './bins.ts';
-import { type Layer, layersOf, outsideMpi } from './layers.ts';
+import { type Layer, layersOf } from './layers.ts';
 
 const BUSIEST_KEY: Key = { name: 'longest outside MPI', colour: 'var(--ink)', shape: 'dot' };
 
@@ -40,7 +40,7 @@ function stackOf(bin: Bin, layers: readonly Layer[]): Segment[] {
 
 /** A mean would hide the one slow rank among hundreds. */
 function busiestRanks(profile: Profile, bins: Bins): Level[] {
-  const outside = outsideMpi(profile);
+  const outside = profile.ranks.map(({ outsideMpi }) => outsideMpi);
   return bins.all.flatMap((bin) => {
     const top = greatest(bin.rows.map((row) => outside[row] ?? 0));
     const busiest = profile.ranks[bin.rows.find((row) => outside[row] === top) ?? -1];

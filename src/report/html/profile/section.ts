@@ -2,7 +2,7 @@ import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
 import { condensePositions } from '../../../records/positions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
-import { adviceFor } from '../../profile/advice.ts';
+import { adviceOn } from '../../profile/advice.ts';
 import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from '../../profile/profile.ts';
 import { figures } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
@@ -79,8 +79,8 @@ function missingTable({ missing = [] }: RunRecord): Content {
   );
 }
 
-function adviceList(record: RunRecord): Content {
-  const items = adviceFor(record).map((advice) => html`<li>${advice}</li>`);
+function adviceList(profile: Profile): Content {
+  const items = adviceOn(profile).map((advice) => html`<li>${advice}</li>`);
   return items.length > 0 && html`<ul class="advice">${items}</ul>`;
 }
 
@@ -101,7 +101,7 @@ export function profileSection(record: RunRecord): Content {
     uncounted ? html`<p>${uncounted}</p>` : tiles(profile),
     titled('Where the ranks were when the job was cut short', positionTable(record)),
     titled('Ranks without counters', missingTable(record)),
-    titled('Worth trying', adviceList(record)),
+    titled('Worth trying', adviceList(profile)),
     !uncounted && [
       titled('Functions', functionTable(profile)),
       charts(profile),

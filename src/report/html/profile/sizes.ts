@@ -1,6 +1,8 @@
 import { rect, ruleY } from '@observablehq/plot';
-import { greatest, total } from '../../../analysis/sums.ts';
+import { greatest } from '../../../analysis/sums.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
+import { briefName } from '../../profile/figures.ts';
+import { type SizeClass, sizeClassesOf } from '../../profile/topics/sizes.ts';
 import { type Axis, sizeAxis } from '../axes.ts';
 import { draw, figure } from '../chart.ts';
 import { type Content, visibleText } from '../markup.ts';
@@ -15,32 +17,26 @@ const LONGEST_NAME = 12;
 /** Of a row. A few huge messages can matter more than a million small ones. */
 const LOWEST_BAR = 0.05;
 
-interface Bucket {
-  name: string;
-  bytes: number;
-  count: number;
-  share: number;
+interface Bucket extends SizeClass {
   /** Beside the fullest bucket of its function. */
   height: number;
   fill: string;
 }
 
-function bucketsOf({ name, sizes = [] }: FunctionCalls, place: number): Bucket[] {
-  const buckets = sizes.filter(({ bytes, count }) => isAmount(bytes) && isPositive(count));
-  const counts = buckets.map(({ count }) => count);
-  const [all, fullest] = [total(counts), greatest(counts)];
-  return buckets.slice(0, MOST_LISTED).map(({ bytes, count }) => ({
-    name,
-    bytes,
-    count,
-    share: count / all,
-    height: Math.max(LOWEST_BAR, (0.8 * count) / fullest),
+function bucketsOf(calls: FunctionCalls, place: number): Bucket[] {
+  const classes = sizeClassesOf(calls).filter(
+    ({ bytes, count }) => isAmount(bytes) && isPositive(count),
+  );
+  const fullest = greatest(classes.map(({ count }) => count));
+  return classes.slice(0, MOST_LISTED).map((one) => ({
+    ...one,
+    height: Math.max(LOWEST_BAR, (0.8 * one.count) / fullest),
     fill: functionColour(place),
   }));
 }
 
-function rangeOf({ bytes }: Bucket): string {
-  return bytes <= 1 ? showBytes(bytes) : `${showBytes(bytes)} to under ${showBytes(2 * bytes)}`;
+function rangeOf({ bytes, below }: Bucket): string {
+  return bytes <= 1 ? showBytes(bytes) : `${showBytes(bytes)} to under ${showBytes(below)}`;
 }
 
 function histograms(rows: readonly Bucket[][]): Content {
@@ -64,7 +60,7 @@ function histograms(rows: readonly Bucket[][]): Content {
     domain: [rows.length - 0.6, -0.5],
     ticks: [...rows.keys()],
     hasNoGrid: true,
-    format: (row) => visibleText(rows[row]?.[0]?.name.replace(/^MPI_/, '') ?? '', LONGEST_NAME),
+    format: (row) => visibleText(briefName(rows[row]?.[0]?.name ?? ''), LONGEST_NAME),
   };
   const marks = [
     ruleY(rows.keys(), { y: (row: number) => row + 0.4, stroke: 'var(--line)' }),

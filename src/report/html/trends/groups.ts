@@ -1,10 +1,10 @@
 // Which runs can be compared, and what to follow in them.
 import { geometricMean } from '../../../analysis/paired.ts';
-import { total } from '../../../analysis/sums.ts';
 import { groupedBy } from '../../../base/grouped.ts';
 import type { BenchRecord, ImportRecord, StoredRecord } from '../../../records/schema.ts';
 import { subjectOf } from '../../../records/subject.ts';
 import { changedSettings } from '../../../settings/resolve.ts';
+import { meanTimes, profileOf } from '../../profile/profile.ts';
 import { commitOf, isIncomplete, startOf } from '../entries.ts';
 import { isPositive } from '../numbers.ts';
 
@@ -53,13 +53,8 @@ function timesOf(record: BenchRecord | ImportRecord): Map<string, number[]> {
 
 function valuesOf(record: StoredRecord, rows: readonly string[]): Sample['values'] | undefined {
   if (record.kind === 'run') {
-    const inside = record.paused ? undefined : record.per_rank?.call_seconds;
-    const initToFinalize = record.paused ? null : record.mpi_seconds;
-    return [
-      record.wall_seconds,
-      initToFinalize === null ? null : initToFinalize / record.counted_ranks,
-      inside ? total(inside) / inside.length : null,
-    ];
+    const { initToFinalize, inMpi } = meanTimes(profileOf(record));
+    return [record.wall_seconds, initToFinalize, inMpi];
   }
   const times = timesOf(record);
   if (!rows.every((row) => times.has(row))) return undefined;

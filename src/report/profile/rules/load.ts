@@ -22,7 +22,7 @@ export function imbalance(profile: Profile): Finding[] {
   if (!slow || weight < NOTABLE_SHARE) return [];
   const suspect = slow.rank === 0 ? 'I/O or serial work that only it does' : 'a busy or slow core';
   const text =
-    `${capitalised(rankOnHost(slow))} spends ${timeText(Math.max(0, slow.wall - slow.inMpi))} outside MPI, the most of any rank, ` +
+    `${capitalised(rankOnHost(slow))} spends ${timeText(slow.outsideMpi)} outside MPI, the most of any rank, ` +
     `and the others wait for ${roughShareText(weight)} of the wall time. Give it less work, or look for ${suspect}.`;
   return [{ weight, text }];
 }

@@ -15,13 +15,13 @@ import {
 import { costliestFirst, type Profile, shareOf } from '../profile.ts';
 import { type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
-interface Row {
+export interface PathRow {
   calls: FunctionCalls;
   path: FunctionCalls['paths'][number];
   isFirst: boolean;
 }
 
-function fieldsFor({ wall }: Profile): Field<Row>[] {
+function fieldsFor({ wall }: Profile): Field<PathRow>[] {
   return [
     { key: 'function', value: ({ calls }) => calls.name },
     { key: 'algorithm', value: ({ path }) => (path.accelerated ? path.name : 'host') },
@@ -43,7 +43,7 @@ function fieldsFor({ wall }: Profile): Field<Row>[] {
   ];
 }
 
-function rowsOf({ functions }: Profile): Row[] {
+export function pathRows({ functions }: Profile): PathRow[] {
   return functions.flatMap((calls) =>
     costliestFirst(calls.paths).map((path, at) => ({ calls, path, isFirst: at === 0 })),
   );
@@ -75,7 +75,7 @@ export function describeFallback({ reason, count, functions }: Fallback): string
 export const algorithmsTopic: Topic = {
   isIn: () => true,
   section(profile) {
-    const rows = rowsOf(profile);
+    const rows = pathRows(profile);
     const reasons = fallbacksOf(profile).map(
       ({ reason }) => `host (${reason}): ${explainFallback(reason)}.`,
     );
@@ -85,5 +85,5 @@ export const algorithmsTopic: Topic = {
       notes: rows.length > 0 ? reasons : ['No collective that hpcrun serves completed.'],
     };
   },
-  sheet: (profile) => sheetOf(fieldsFor(profile), rowsOf(profile)),
+  sheet: (profile) => sheetOf(fieldsFor(profile), pathRows(profile)),
 };

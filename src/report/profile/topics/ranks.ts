@@ -12,19 +12,21 @@ interface Row {
   host: string | null;
   wall: number | null;
   inMpi: number | null;
+  outsideMpi: number | null;
 }
 
 const share = (row: Row): number | null => shareOf(row.inMpi, row.wall);
-
-function outside({ wall, inMpi }: Row): number | null {
-  return wall === null || inMpi === null ? null : Math.max(0, wall - inMpi);
-}
 
 const FIELDS: Field<Row>[] = [
   { title: 'rank', key: 'rank', value: (row) => row.rank, figure: exactText },
   { title: 'host', key: 'host', value: (row) => row.host },
   { title: 'wall', key: 'wall_seconds', value: (row) => row.wall, figure: timeText },
-  { title: 'outside MPI', key: 'outside_mpi_seconds', value: outside, figure: timeText },
+  {
+    title: 'outside MPI',
+    key: 'outside_mpi_seconds',
+    value: (row) => row.outsideMpi,
+    figure: timeText,
+  },
   { title: 'in MPI', key: 'in_mpi_seconds', value: (row) => row.inMpi, figure: timeText },
   { title: 'share', key: 'share_of_wall', value: share, figure: shareText },
   barField(share),
@@ -34,12 +36,11 @@ const byRank = (a: Row, b: Row): number => a.rank - b.rank;
 
 function rowsOf({ ranks, record }: Profile, only: number | undefined): Row[] {
   if (only !== undefined) return ranks.filter(({ rank }) => rank === only);
-  // A rank that lost only some of its counters is in both lists.
   const counted = new Set(ranks.map(({ rank }) => rank));
   const missing = (record.missing ?? []).flatMap(({ ranks: lost, host }) =>
     lost
       .filter((rank) => !counted.has(rank))
-      .map((rank) => ({ rank, host, wall: null, inMpi: null })),
+      .map((rank) => ({ rank, host, wall: null, inMpi: null, outsideMpi: null })),
   );
   return [...ranks, ...missing].toSorted(byRank);
 }

@@ -1,54 +1,57 @@
 // Histograms of the bytes in a call.
 import { sum } from '../../../analysis/sums.ts';
+import type { FunctionCalls } from '../../../records/schema.ts';
 import { briefName, bytesText, exactText, roughShareText, shareText } from '../figures.ts';
 import { type Profile, shareOf } from '../profile.ts';
 import { barField, type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
-interface Row {
+/** The calls of one function with at least `bytes`, and less than `below`. */
+export interface SizeClass {
   name: string;
   isFirst: boolean;
   bytes: number;
+  below: number;
   count: number;
   share: number | null;
 }
 
-const limitOf = ({ bytes }: Row): number => Math.max(1, 2 * bytes);
-
-const FIELDS: Field<Row>[] = [
+const FIELDS: Field<SizeClass>[] = [
   { key: 'function', value: (row) => row.name },
   { title: 'function', value: (row) => (row.isFirst ? row.name : '') },
   { title: 'from', key: 'from_bytes', value: (row) => row.bytes, figure: bytesText },
-  { title: 'below', key: 'below_bytes', value: limitOf, figure: bytesText },
+  { title: 'below', key: 'below_bytes', value: (row) => row.below, figure: bytesText },
   { title: 'calls', key: 'calls', value: (row) => row.count, figure: exactText },
   { title: 'share', key: 'share_of_calls', value: (row) => row.share, figure: shareText },
   barField((row) => row.share),
 ];
 
-function rowsOf({ functions }: Profile): Row[] {
-  return functions.flatMap(({ name, sizes = [] }) => {
-    const total = sum(sizes, ({ count }) => count);
-    return sizes.map(({ bytes, count }, at) => ({
-      name,
-      isFirst: at === 0,
-      bytes,
-      count,
-      share: shareOf(count, total),
-    }));
-  });
+export function sizeClassesOf({ name, sizes = [] }: FunctionCalls): SizeClass[] {
+  const total = sum(sizes, ({ count }) => count);
+  return sizes.map(({ bytes, count }, at) => ({
+    name,
+    isFirst: at === 0,
+    bytes,
+    below: Math.max(1, 2 * bytes),
+    count,
+    share: shareOf(count, total),
+  }));
+}
+
+function rowsOf({ functions }: Profile): SizeClass[] {
+  return functions.flatMap(sizeClassesOf);
 }
 
 /** The commonest size class of the costliest functions. */
 export function sizesGlimpse({ functions }: Profile): string[] {
-  return functions.flatMap(({ name, count, bytes, sizes = [] }) => {
-    if (sizes.length === 0) return [];
-    const commonest = sizes.reduce((a, b) => (b.count > a.count ? b : a));
+  return functions.flatMap((calls) => {
+    const classes = sizeClassesOf(calls);
+    if (classes.length === 0) return [];
+    const { bytes, below, count, share } = classes.reduce((a, b) => (b.count > a.count ? b : a));
     // Calls whose mean is the least size of their one class all have that size.
-    const isExact =
-      commonest.bytes < 2 || (sizes.length === 1 && bytes === count * commonest.bytes);
-    const range =
-      bytesText(commonest.bytes) + (isExact ? '' : ` to ${bytesText(2 * commonest.bytes)}`);
-    const part = sizes.length > 1 ? ` (${roughShareText(shareOf(commonest.count, count))})` : '';
-    return `${briefName(name)} ${range}${part}`;
+    const isExact = bytes < 2 || (classes.length === 1 && calls.bytes === count * bytes);
+    const range = bytesText(bytes) + (isExact ? '' : ` to ${bytesText(below)}`);
+    const part = classes.length > 1 ? ` (${roughShareText(share)})` : '';
+    return `${briefName(calls.name)} ${range}${part}`;
   });
 }
 
