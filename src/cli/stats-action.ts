@@ -1,16 +1,15 @@
 import { chooseFrom } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { notice } from '../base/terminal.ts';
-import { counted, shortened } from '../base/units.ts';
-
+import { shortened } from '../base/units.ts';
 import { findRecord } from '../records/read.ts';
 import type { BenchRecord, ImportRecord, RunRecord, StoredRecord } from '../records/schema.ts';
 import { benchSheet } from '../report/bench.ts';
-import { describeTool, importSheet, renderImport } from '../report/imported.ts';
+import { importMarkdown, importSheet, leftOutNotes, renderImport } from '../report/imported.ts';
 import { TOPIC_NAMES, TOPICS_OF_A_RANK } from '../report/profile/topic-names.ts';
 import { renderRun, runMarkdown, runSheet, type View } from '../report/profile/view.ts';
 import { benchMarkdown, renderBenchRecord } from '../report/record.ts';
-import { markdownText, toCsv, toMarkdown } from '../report/sheet.ts';
+import { toCsv } from '../report/sheet.ts';
 import { type FormatFlags, type Formats, printAs } from './format-flags.ts';
 import { parseRanks } from './job-flags.ts';
 
@@ -83,17 +82,11 @@ function benchTexts(record: BenchRecord): Texts {
 }
 
 function importTexts(record: ImportRecord): Texts {
-  const { source, skipped = [] } = record;
-  const title = markdownText(`${source.path} (${describeTool(record)})`);
-  const caveat =
-    skipped.length > 0
-      ? `Left out for wrong results or for want of a time: ${counted(skipped.length, 'row')}.`
-      : '';
   return {
     terminal: (paint) => renderImport(record, paint),
-    markdown: () => `# ${title}\n\n${toMarkdown(importSheet(record))}${caveat && `\n${caveat}\n`}`,
+    markdown: () => importMarkdown(record),
     csv() {
-      if (caveat) notice(caveat);
+      for (const caveat of leftOutNotes(record)) notice(caveat);
       return toCsv(importSheet(record));
     },
   };

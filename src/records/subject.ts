@@ -6,10 +6,20 @@ type Benchmarks = Pick<BenchRecord, 'kind' | 'collectives' | 'type' | 'op'>;
 type Subject =
   Benchmarks | Pick<RunRecord, 'kind' | 'command'> | Pick<ImportRecord, 'kind' | 'source'>;
 
-function benchmarksOf({ collectives = ['allreduce'], type, op }: Benchmarks): string {
-  const names = collectives.join(', ');
-  if (names === 'barrier') return names;
-  return `${names} (${names.includes('reduce') ? `${type} ${op}` : type})`;
+/** What these collectives worked on: "float sum", "float", or nothing for a barrier. */
+export function benchElements(
+  collectives: readonly string[],
+  { type, op }: Benchmarks,
+): string | null {
+  if (collectives.every((name) => name === 'barrier')) return null;
+  return collectives.some((name) => name.includes('reduce')) ? `${type} ${op}` : type;
+}
+
+/** Records that name no collectives are from when allreduce was the only one. */
+export function benchmarksOf(record: Benchmarks, name?: string): string {
+  const { collectives = ['allreduce'] } = record;
+  const elements = benchElements(collectives, record);
+  return (name ?? collectives.join(', ')) + (elements === null ? '' : ` (${elements})`);
 }
 
 /** The command, the benchmarks or the imported file, in one line. */

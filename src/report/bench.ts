@@ -3,12 +3,12 @@ import { groupedBy } from '../base/grouped.ts';
 import { printable } from '../base/terminal.ts';
 import { geometricMean } from '../analysis/paired.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
-import { isReduction } from '../measure/bench-shapes.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
+import { benchmarksOf } from '../records/subject.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
 import { explainFallback } from './fallbacks.ts';
 import type { Sheet } from './sheet.ts';
-import { type Column, renderTable } from './table.ts';
+import { type Column, renderTable, tableAsSheet } from './table.ts';
 
 const SHEET_FIELDS = [
   'bytes',
@@ -66,12 +66,9 @@ function sections(results: readonly BenchResult[], paint: ChalkInstance): string
   ]);
 }
 
-/** Records that name no collectives are from when allreduce was the only one. */
-export function benchSubject({ collectives = ['allreduce'], type, op }: BenchRecord): string {
-  const isAll = COLLECTIVES.every((name) => collectives.includes(name));
-  const names = isAll ? 'all collectives' : collectives.join(', ');
-  if (collectives.some(isReduction)) return `${names} (${type} ${op})`;
-  return names === 'barrier' ? names : `${names} (${type})`;
+export function benchSubject(record: BenchRecord): string {
+  const isAll = COLLECTIVES.every((name) => record.collectives?.includes(name));
+  return benchmarksOf(record, isAll ? 'all collectives' : undefined);
 }
 
 export function benchNotes(
@@ -101,11 +98,8 @@ export function renderBench(record: BenchRecord, paint: ChalkInstance): string[]
 
 /** As the terminal has it, in one table. */
 export function benchTable({ results }: BenchRecord): Sheet {
-  const shown = columns(new Chalk({ level: 0 }));
-  return {
-    columns: ['collective', ...shown.map(({ title }) => title)],
-    rows: results.map((row) => [row.name, ...shown.map((column) => column.cell(row))]),
-  };
+  const name: Column<BenchResult> = { title: 'collective', cell: (row) => row.name };
+  return tableAsSheet([name, ...columns(new Chalk({ level: 0 }))], results);
 }
 
 export function benchSheet({ results, ranks }: BenchRecord): Sheet {

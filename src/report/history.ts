@@ -2,10 +2,9 @@ import type { ChalkInstance } from 'chalk';
 import { formatSeconds, shortened } from '../base/units.ts';
 import { wentWrong } from '../records/history.ts';
 import type { Summary } from '../records/listing.ts';
+import { briefCommit } from './commit.ts';
 import type { Cell, Sheet } from './sheet.ts';
 import { type Column, renderTable } from './table.ts';
-
-const COMMIT_DIGITS = 7;
 
 function twoDigits(value: number): string {
   return String(value).padStart(2, '0');
@@ -22,10 +21,6 @@ function resultOf({ exit_code, partial }: Summary): string {
   if (exit_code === null) return '';
   if (exit_code === 0) return partial ? 'partial' : 'ok';
   return `failed (${exit_code})${partial ? ', partial' : ''}`;
-}
-
-function commitOf({ git }: Summary): string {
-  return git ? git.commit.slice(0, COMMIT_DIGITS) + (git.dirty ? '+' : '') : '';
 }
 
 function columnsIn(paint: ChalkInstance): Column<Summary>[] {
@@ -45,7 +40,7 @@ function columnsIn(paint: ChalkInstance): Column<Summary>[] {
       title: 'wall',
       cell: ({ wall_seconds }) => (wall_seconds === null ? '' : formatSeconds(wall_seconds)),
     },
-    { title: 'commit', align: 'left', cell: commitOf },
+    { title: 'commit', align: 'left', cell: ({ git }) => briefCommit(git) ?? '' },
     { title: 'subject', align: 'left', cell: ({ subject }) => shortened(subject) },
   ];
 }

@@ -3,7 +3,9 @@ import { groupedBy } from '../base/grouped.ts';
 import { printable } from '../base/terminal.ts';
 import { counted, formatBytes, formatNumber, listed } from '../base/units.ts';
 import type { ImportedResult, ImportRecord } from '../records/schema.ts';
-import type { Sheet } from './sheet.ts';
+import { describeCommit } from './commit.ts';
+import { renderFact } from './lines.ts';
+import { markdownText, type Sheet, toMarkdown } from './sheet.ts';
 import { type Column, renderTable } from './table.ts';
 
 const FIGURES = [
@@ -52,14 +54,28 @@ function tables(results: readonly ImportedResult[], paint: ChalkInstance): strin
   );
 }
 
-function notes({ results, skipped = [] }: ImportRecord): string[] {
-  const wrong = skipped.filter(({ cause }) => cause === 'wrong_result');
-  const linesOf = (some: typeof skipped): string =>
-    `${some.length > 1 ? 'lines' : 'line'} ${listed(some.map(({ line }) => String(line)))}`;
-  const others = skipped.filter(({ cause }) => cause !== 'wrong_result');
+/** The file's rows that gave no result, wrong results first. */
+export function leftOut({ skipped = [] }: ImportRecord): { heading: string; lines: string }[] {
+  return [true, false].flatMap((isWrong) => {
+    const lines = skipped
+      .filter(({ cause }) => (cause === 'wrong_result') === isWrong)
+      .map(({ line }) => String(line));
+    if (lines.length === 0) return [];
+    return {
+      heading: `Left out for ${isWrong ? 'wrong results' : 'want of a whole time'}:`,
+      lines: `${lines.length > 1 ? 'lines' : 'line'} ${listed(lines)}`,
+    };
+  });
+}
+
+export function leftOutNotes(record: ImportRecord): string[] {
+  return leftOut(record).map(({ heading, lines }) => `${heading} ${lines}.`);
+}
+
+function notes(record: ImportRecord): string[] {
+  const { results } = record;
   return [
-    wrong.length > 0 && `Left out for wrong results: ${linesOf(wrong)}.`,
-    others.length > 0 && `Left out for want of a whole time: ${linesOf(others)}.`,
+    ...leftOutNotes(record),
     results.some(({ block_bytes, bytes }) => block_bytes !== undefined && block_bytes !== bytes) &&
       "Sizes are the file's: where a collective has a block for each rank, they cover all blocks.",
     results.some(
@@ -73,14 +89,12 @@ export function renderImport(record: ImportRecord, paint: ChalkInstance): string
   const facts = [
     ['tool', describeTool(record)],
     ['label', label],
-    ['commit', git && `${git.commit.slice(0, 12)}, when it was imported`],
+    ['commit', git && `${describeCommit(git)}, when it was imported`],
   ] as const;
   const footnotes = notes(record);
   const lines = [
     paint.bold(printable(source.path)),
-    ...facts.flatMap(([name, value]) =>
-      value ? paint.dim(name.padEnd(9)) + printable(value) : [],
-    ),
+    ...facts.flatMap(([name, value]) => (value ? renderFact([name, value], paint) : [])),
     ...tables(results, paint),
     ...(footnotes.length > 0 ? ['', ...footnotes] : []),
   ];
@@ -96,4 +110,12 @@ export function importSheet({ results }: ImportRecord): Sheet {
       row.samples_us.length,
     ]),
   };
+}
+
+export function importMarkdown(record: ImportRecord): string {
+  return [
+    `# ${markdownText(`${record.source.path} (${describeTool(record)})`)}\n`,
+    toMarkdown(importSheet(record)),
+    ...notes(record).map((note) => `${markdownText(note)}\n`),
+  ].join('\n');
 }

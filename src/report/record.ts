@@ -1,14 +1,23 @@
 import type { ChalkInstance } from 'chalk';
-import { join, quote } from 'shlex';
+import { quote } from 'shlex';
 import { printable } from '../base/terminal.ts';
 import { counted, formatSeconds } from '../base/units.ts';
 import type { BenchRecord, LaunchRecord } from '../records/schema.ts';
+import { subjectOf } from '../records/subject.ts';
 import { changedSettings } from '../settings/resolve.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
 import { benchNotes, benchSubject, benchTable, renderBench } from './bench.ts';
+import { describeCommit } from './commit.ts';
 import { explainHan } from './han.ts';
 import { clip, type Fact, renderFact } from './lines.ts';
 import { markdownText, toMarkdown } from './sheet.ts';
+
+/** Those that are not the default, as `key=value`. */
+export function settingsOf({ settings }: LaunchRecord): string[] {
+  return changedSettings(settings).map(
+    ([key, value]) => `${key}=${/\s/.test(String(value)) ? quote(String(value)) : value}`,
+  );
+}
 
 export function factsOf(record: LaunchRecord): Fact[] {
   const { machine, mpi, git } = record;
@@ -17,13 +26,8 @@ export function factsOf(record: LaunchRecord): Fact[] {
     ['run', record.label ? `${record.id} (${record.label})` : record.id],
     ['MPI', describeMpi(mpi)],
     ['machine', `${machine.host}: ${machine.cpu}, ${counted(machine.cores, 'core')}${kernels}`],
-    ['commit', git && `${git.commit.slice(0, 12)}${git.dirty ? ', with uncommitted changes' : ''}`],
-    [
-      'settings',
-      changedSettings(record.settings)
-        .map(([key, value]) => `${key}=${/\s/.test(String(value)) ? quote(String(value)) : value}`)
-        .join(' '),
-    ],
+    ['commit', describeCommit(git)],
+    ['settings', settingsOf(record).join(' ')],
     ['HAN', explainHan(record)],
     [
       'result',
@@ -35,7 +39,7 @@ export function factsOf(record: LaunchRecord): Fact[] {
 
 /** Within `columns`, it is the command that is cut short. */
 export function titleOf(record: LaunchRecord, columns = Infinity): string {
-  const subject = record.kind === 'run' ? join(record.command) : benchSubject(record);
+  const subject = record.kind === 'run' ? subjectOf(record) : benchSubject(record);
   const ranks = ` on ${counted(record.ranks, 'rank')}`;
   return clip(printable(subject), columns - ranks.length) + ranks;
 }

@@ -1,6 +1,7 @@
 import type { ChalkInstance } from 'chalk';
 import { printable } from '../base/terminal.ts';
 import { widthOf } from './lines.ts';
+import type { Sheet } from './sheet.ts';
 
 export interface Column<Row> {
   title: string;
@@ -37,4 +38,12 @@ export function renderTable<Row>(
       .join('  ')
       .trimEnd(),
   );
+}
+
+/** With the cells as the terminal has them. */
+export function tableAsSheet<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Sheet {
+  return {
+    columns: columns.map(({ title }) => title),
+    rows: rows.map((row) => columns.map((column) => column.cell(row))),
+  };
 }

@@ -4,6 +4,7 @@ import { counted, formatBytes, listed } from '../../base/units.ts';
 import type { LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { findSetting } from '../../settings/registry.ts';
 import { describeMpi } from '../../toolchain/mpi-probe.ts';
+import { describeCommit } from '../commit.ts';
 import { describeTool } from '../imported.ts';
 import type { Difference } from './comparison.ts';
 import { timingsOf } from './series.ts';
@@ -34,8 +35,7 @@ function launchFacts(record: LaunchRecord): Facts {
 }
 
 function factsOf(record: StoredRecord, other: StoredRecord): Facts {
-  const { git } = record;
-  const commit = git && `${git.commit.slice(0, 12)}${git.dirty ? ' with changes' : ''}`;
+  const commit = describeCommit(record.git);
   if (record.kind === 'run') return { ranks: String(record.ranks), commit, ...launchFacts(record) };
   const timings = timingsOf(record);
   const shared = new Set(other.kind === 'run' ? [] : other.results.map(({ name }) => name));

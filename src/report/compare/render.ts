@@ -4,7 +4,7 @@ import { formatBytes, formatNumber, shortened } from '../../base/units.ts';
 import { seriesTitle } from '../imported.ts';
 import { timeText } from '../profile/figures.ts';
 import { markdownText, type Sheet, toMarkdown } from '../sheet.ts';
-import { type Column, renderTable } from '../table.ts';
+import { type Column, renderTable, tableAsSheet } from '../table.ts';
 import type { ComparedRow, Comparison, Difference, Side } from './comparison.ts';
 
 const STATUS_WORDS = {
@@ -100,10 +100,7 @@ export function renderComparison(comparison: Comparison, paint: ChalkInstance): 
 }
 
 function markdownTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string[] {
-  const cells = rows.map((row) => columns.map((column) => column.cell(row)));
-  return rows.length > 0
-    ? [toMarkdown({ columns: columns.map(({ title }) => title), rows: cells })]
-    : [];
+  return rows.length > 0 ? [toMarkdown(tableAsSheet(columns, rows))] : [];
 }
 
 export function comparisonMarkdown({

@@ -2,6 +2,7 @@
 import { median } from '../../analysis/paired.ts';
 import { groupedBy } from '../../base/grouped.ts';
 import type { BenchRecord, ImportRecord } from '../../records/schema.ts';
+import { benchElements } from '../../records/subject.ts';
 
 export type BenchmarkRecord = BenchRecord | ImportRecord;
 
@@ -43,15 +44,13 @@ export function timingsOf(record: BenchmarkRecord): Timing[] {
       samples: samplesOf(row),
     }));
   }
-  const { type, op, ranks } = record;
   return record.results.map((row) => ({
     name: row.name,
     bytes: row.bytes,
     blockBytes: row.bytes,
-    ranks,
+    ranks: record.ranks,
     groups: null,
-    variant:
-      row.name === 'barrier' ? null : `${type}${row.name.includes('reduce') ? ` ${op}` : ''}`,
+    variant: benchElements([row.name], record),
     samples: samplesOf(row),
   }));
 }

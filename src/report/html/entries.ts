@@ -44,10 +44,6 @@ export function startOf({ started_at }: StoredRecord): string {
   return started_at.replace(/^([\d-]{10})T(\d\d:\d\d)[\d:.]*Z$/, '$1 $2 UTC');
 }
 
-export function commitOf({ git }: StoredRecord): string | undefined {
-  return git ? git.commit.slice(0, 7) + (git.dirty ? '+' : '') : undefined;
-}
-
 /** Its times do not stand for a whole job. */
 export function isIncomplete(record: StoredRecord): boolean {
   if (record.kind === 'import') return false;

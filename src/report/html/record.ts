@@ -1,38 +1,37 @@
 // What a record is: when, where and with what it was made.
-import { groupedBy } from '../../base/grouped.ts';
 import { listed } from '../../base/units.ts';
 import type { ImportRecord, LaunchRecord, StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
-import { describeTool } from '../imported.ts';
+import { describeMpi } from '../../toolchain/mpi-probe.ts';
+import { briefCommit, describeCommit } from '../commit.ts';
+import { describeTool, leftOut } from '../imported.ts';
 import { whyPartial } from '../profile/profile.ts';
 import { factsOf } from '../record.ts';
-import { commitOf, type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
+import { type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
 import { type Content, html } from './markup.ts';
 import { UNKNOWN } from './numbers.ts';
 import { profileSection } from './profile/section.ts';
 import { note, table } from './tables.ts';
 
 function toolOf(record: StoredRecord): string {
-  return record.kind === 'import'
-    ? describeTool(record)
-    : `${record.mpi.name} ${record.mpi.version}`;
+  return record.kind === 'import' ? describeTool(record) : describeMpi(record.mpi);
 }
 
-function allFacts(record: StoredRecord): (readonly [string, string | undefined])[] {
+function allFacts(record: StoredRecord): (readonly [string, string | null])[] {
   if (record.kind === 'import')
     return [
       ['file', record.source.path],
-      ['label', record.label ?? undefined],
+      ['label', record.label],
       ['made by', toolOf(record)],
-      ['commit', commitOf(record)],
+      ['commit', describeCommit(record.git)],
     ];
   const subject = subjectOf(record);
   const hosts = (record.hosts ?? []).map(({ name }) => name);
   return [
-    ['command', titleOf(record).startsWith(subject) ? undefined : subject],
+    ['command', titleOf(record).startsWith(subject) ? null : subject],
     ['started', startOf(record)],
     ...factsOf(record),
-    ['hosts', hosts.length > 1 ? listed(hosts) : undefined],
+    ['hosts', hosts.length > 1 ? listed(hosts) : null],
   ];
 }
 
@@ -52,13 +51,8 @@ function launchAlerts(record: LaunchRecord): Content {
   ];
 }
 
-function importAlerts({ skipped = [] }: ImportRecord): Content {
-  return [...groupedBy(skipped, ({ cause }) => cause === 'wrong_result')].map(([isWrong, own]) =>
-    alert(
-      isWrong ? 'Left out for wrong results:' : 'Left out for want of a whole time:',
-      `${own.length > 1 ? 'lines' : 'line'} ${listed(own.map(({ line }) => String(line)))} of the file.`,
-    ),
-  );
+function importAlerts(record: ImportRecord): Content {
+  return leftOut(record).map(({ heading, lines }) => alert(heading, `${lines} of the file.`));
 }
 
 export function recordDetails(record: StoredRecord): Content {
@@ -99,7 +93,7 @@ export function overview(entries: readonly Entry[]): Content {
         kind: 'prose',
         cell: ({ record }) => (record.kind === 'import' ? UNKNOWN : record.machine.host),
       },
-      { title: 'commit', kind: 'name', cell: ({ record }) => commitOf(record) ?? UNKNOWN },
+      { title: 'commit', kind: 'name', cell: ({ record }) => briefCommit(record.git) ?? UNKNOWN },
       { title: 'result', kind: 'name', cell: ({ record }) => resultOf(record) },
     ],
     entries,

@@ -3,9 +3,10 @@ import { geometricMean } from '../../../analysis/paired.ts';
 import { groupedBy } from '../../../base/grouped.ts';
 import type { BenchRecord, ImportRecord, StoredRecord } from '../../../records/schema.ts';
 import { subjectOf } from '../../../records/subject.ts';
-import { changedSettings } from '../../../settings/resolve.ts';
+import { briefCommit } from '../../commit.ts';
 import { meanTimes, profileOf } from '../../profile/profile.ts';
-import { commitOf, isIncomplete, startOf } from '../entries.ts';
+import { settingsOf } from '../../record.ts';
+import { isIncomplete, startOf } from '../entries.ts';
 import { isPositive } from '../numbers.ts';
 
 export interface Sample {
@@ -34,10 +35,9 @@ export interface Trend {
 function likenessOf(record: StoredRecord): string {
   const what = [record.kind, subjectOf(record), record.ranks];
   if (record.kind === 'import') return JSON.stringify([what, record.source.tool]);
-  const { machine, mpi, hosts, plain, settings } = record;
+  const { machine, mpi, hosts, plain } = record;
   const where = [machine.host, machine.cpu, machine.cores, hosts?.length ?? 1];
-  const changed = changedSettings(settings).map(([key, value]) => `${key}=${value}`);
-  return JSON.stringify([what, where, mpi.name, mpi.version, plain, changed.toSorted()]);
+  return JSON.stringify([what, where, mpi.name, mpi.version, plain, settingsOf(record).toSorted()]);
 }
 
 /** Microseconds of each side, by row. */
@@ -82,7 +82,7 @@ function trendOf(alike: readonly StoredRecord[]): Trend[] {
     record.git ? `${record.git.commit} ${record.git.dirty === true}` : record,
   );
   const steps = [...byCommit.values()].map((own) => ({
-    name: commitOf(own[0].record) ?? startOf(own[0].record).slice(5, 16),
+    name: briefCommit(own[0].record.git) ?? startOf(own[0].record).slice(5, 16),
     samples: own,
   }));
   return [

@@ -1,10 +1,12 @@
 import { dot, line, type Markish } from '@observablehq/plot';
 import { median } from '../../../analysis/paired.ts';
 import type { StoredRecord } from '../../../records/schema.ts';
-import { changedSettings } from '../../../settings/resolve.ts';
+import { describeMpi } from '../../../toolchain/mpi-probe.ts';
+import { briefCommit } from '../../commit.ts';
+import { settingsOf } from '../../record.ts';
 import { type Axis, thinned, timeAxis } from '../axes.ts';
 import { colour, draw, figure, figures, type Key } from '../chart.ts';
-import { commitOf, startOf, titleOf } from '../entries.ts';
+import { startOf, titleOf } from '../entries.ts';
 import { type Content, visibleText } from '../markup.ts';
 import { showCounted, showSeconds, UNKNOWN } from '../numbers.ts';
 import { type Column, folded, note, table } from '../tables.ts';
@@ -42,14 +44,14 @@ function marksOf(readings: Reading[][], paint: string): Markish {
 
 function conditionsOf(record: StoredRecord): string {
   if (record.kind === 'import') return 'Imported files, whose machine and MPI are not known.';
-  const { mpi, machine, plain, settings } = record;
-  const changed = changedSettings(settings).map(([key, value]) => `, ${key}=${value}`);
-  return `${mpi.name} ${mpi.version} on ${machine.host}${plain ? ', --plain' : ''}${changed.join('')}.`;
+  const { mpi, machine, plain } = record;
+  const where = `${describeMpi(mpi)} on ${machine.host}`;
+  return `${[where, ...(plain ? ['--plain'] : []), ...settingsOf(record)].join(', ')}.`;
 }
 
 function numbersOf({ steps, measures }: Trend): Content {
   const columns: Column<Sample>[] = [
-    { title: 'commit', kind: 'name', cell: ({ record }) => commitOf(record) ?? UNKNOWN },
+    { title: 'commit', kind: 'name', cell: ({ record }) => briefCommit(record.git) ?? UNKNOWN },
     ...measures.map((title, at) => ({
       title,
       cell: ({ values }: Sample) => showSeconds(values[at]),
