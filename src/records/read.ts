@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
+import { notice } from '../base/terminal.ts';
 import { readUserText } from '../base/user-file.ts';
 import { LARGEST_RECORD, parseRecord, readStored } from './decode.ts';
 import { importText } from './import/index.ts';
@@ -19,9 +20,20 @@ function isMeantAsRecord(text: string): boolean {
   return text.includes('"format"') || attempt((): unknown => JSON.parse(text)) !== undefined;
 }
 
+/** A record has its bandwidths already, so a rank count comes too late for it. */
+function asRecorded(record: StoredRecord, { ranks }: FileOptions): StoredRecord {
+  if (ranks !== undefined && record.kind === 'import' && record.ranks === null)
+    notice(
+      `--ranks does not change the record ${record.id}; import ${record.source.path} again with it`,
+    );
+  return record;
+}
+
 function readFile(path: string, options: FileOptions): StoredRecord {
   const text = readUserText(path, 'file', LARGEST_RECORD);
-  return isMeantAsRecord(text) ? parseRecord(text, path) : importText(text, path, options);
+  return isMeantAsRecord(text)
+    ? asRecorded(parseRecord(text, path), options)
+    : importText(text, path, options);
 }
 
 /** Newest first. Damaged ones are skipped with a notice. */
@@ -43,8 +55,10 @@ export function findRecord(name: string | undefined, options: FileOptions = {}):
   if (name === undefined) {
     const [latest] = recentRecords(1);
     if (!latest) throw new Refusal(NO_RUNS);
-    return latest;
+    return asRecorded(latest, options);
   }
   const named = resolveName(name, storedFiles());
-  return named ? (named.record ?? readStored(named.path)) : readFile(name, options);
+  return named
+    ? asRecorded(named.record ?? readStored(named.path), options)
+    : readFile(name, options);
 }

@@ -1,7 +1,7 @@
 // The output of OSU, the Intel MPI Benchmarks or nccl-tests, as a record.
 import { Refusal } from '../../base/errors.ts';
 import { notice } from '../../base/terminal.ts';
-import { counted, listed } from '../../base/units.ts';
+import { counted, formatBytes, listed } from '../../base/units.ts';
 import { VERSION } from '../../base/version.ts';
 import type { ImportRecord, SkippedLine } from '../schema.ts';
 import { FORMAT, newRunId } from '../store.ts';
@@ -10,6 +10,7 @@ import { gatherRepeats, type Repeats, resultOf } from './results.ts';
 import { findSections } from './sections.ts';
 import { isSkipped, type Row } from './tool.ts';
 
+export const LARGEST_OUTPUT: number = 64 * 1024 * 1024;
 const MOST_ROWS = 100_000;
 const MOST_NOTICES = 10;
 
@@ -40,6 +41,10 @@ function withRanks(rows: readonly Row[], ranks: number | undefined, path: string
 
 /** Warns of rows that it leaves out. The record is not stored, and has no commit. */
 export function importText(text: string, path: string, options: { ranks?: number }): ImportRecord {
+  if (text.length > LARGEST_OUTPUT)
+    throw new Refusal(
+      `${path} is larger than the limit of ${formatBytes(LARGEST_OUTPUT)}; split it`,
+    );
   const lines = linesOf(text, path);
   const { tool, sections } = findSections(lines, path);
   if (lines.filter((line) => /^\s*\d/.test(line.text)).length > MOST_ROWS)
