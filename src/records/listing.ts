@@ -100,6 +100,10 @@ export function isListed(entry: Entry): entry is Listed {
   return 'summary' in entry;
 }
 
+export function labelOf(entry: Entry): string | null {
+  return (isListed(entry) ? entry.summary : entry).label;
+}
+
 export function noteSkipped(problem: string): void {
   notice(`skipping a run: ${problem}`);
 }

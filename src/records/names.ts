@@ -3,7 +3,7 @@ import { messageOf, Refusal } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
 import { counted, shortened } from '../base/units.ts';
 import { readStored } from './decode.ts';
-import { entriesOf, isListed, noteSkipped } from './listing.ts';
+import { entriesOf, isListed, labelOf, noteSkipped } from './listing.ts';
 import type { StoredRecord } from './schema.ts';
 import type { StoredFile } from './store.ts';
 
@@ -19,7 +19,7 @@ export interface Named extends StoredFile {
 function byLabel(label: string, files: readonly StoredFile[]): Named | undefined {
   const unreadable: (StoredFile & { problem: string })[] = [];
   for (const entry of entriesOf(files)) {
-    if ((isListed(entry) ? entry.summary : entry).label !== label) continue;
+    if (labelOf(entry) !== label) continue;
     const { id, path } = entry;
     try {
       const record = readStored(path);
@@ -54,9 +54,16 @@ function byRecency(name: string, files: readonly StoredFile[]): StoredFile | und
   );
 }
 
-/** Undefined if the name is the path of a file. `files` are the stored ones, newest first. */
-export function resolveName(name: string, files: readonly StoredFile[]): Named | undefined {
-  const exact = files.find(({ id }) => id === name) ?? byLabel(name, files);
+/**
+ * Undefined if the name is the path of a file. `files` are the stored ones, newest first, and
+ * `mayHaveLabel` those that are opened to look for it as a label.
+ */
+export function resolveName(
+  name: string,
+  files: readonly StoredFile[],
+  mayHaveLabel = files,
+): Named | undefined {
+  const exact = files.find(({ id }) => id === name) ?? byLabel(name, mayHaveLabel);
   const status = statOf(name);
   if (exact || status?.isFile()) return exact;
   const fitting = (fits: (id: string) => boolean): StoredFile | undefined =>

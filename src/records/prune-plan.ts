@@ -1,8 +1,10 @@
 // Which files a prune deletes.
 import { lstatSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { attempt, realPath } from '../base/files.ts';
-import { type Entry, entriesOf, isListed, type Skipped, type Summary } from './listing.ts';
+import { groupedBy } from '../base/grouped.ts';
+import { entriesOf, type Entry, isListed, labelOf, type Skipped, type Summary } from './listing.ts';
 import { resolveName } from './names.ts';
 import { type StoredFile, storedFiles, temporaryFiles } from './store.ts';
 
@@ -43,12 +45,17 @@ export function planByRules({ keep, olderThanSeconds, includesLabelled }: PruneR
   };
 }
 
-function storedFileNamed(name: string, files: readonly StoredFile[]): StoredFile {
+function storedFileNamed(
+  name: string,
+  files: readonly StoredFile[],
+  withLabel: readonly StoredFile[],
+): StoredFile {
   // As from a variable that is not set. It is the beginning of every id.
   if (name === '') throw new Refusal('the name of a run is empty; `hpcrun history` lists the runs');
+  const idInPath = basename(name, '.json');
   const file =
-    resolveName(name, files) ??
-    files.find(({ id, path }) => name.endsWith(`${id}.json`) && realPath(path) === realPath(name));
+    resolveName(name, files, withLabel) ??
+    files.find(({ id, path }) => id === idInPath && realPath(path) === realPath(name));
   if (file) return file;
   throw new Refusal(
     `${name} is not a stored run of this directory, and prune deletes nothing else`,
@@ -57,9 +64,12 @@ function storedFileNamed(name: string, files: readonly StoredFile[]): StoredFile
 
 /** One bad name refuses all, before anything is deleted. */
 export function planByNames(names: readonly string[]): PrunePlan {
-  const files = storedFiles();
-  const paths = new Set(names.map((name) => storedFileNamed(name, files).path));
-  const doomed = [...entriesOf(files.filter(({ path }) => paths.has(path)))];
+  const entries = [...entriesOf(storedFiles())];
+  const byLabel = groupedBy(entries, labelOf);
+  const paths = new Set(
+    names.map((name) => storedFileNamed(name, entries, byLabel.get(name) ?? []).path),
+  );
+  const doomed = entries.filter(({ path }) => paths.has(path));
   return { doomed, labelled: [], unreadable: [] };
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { readPruneRules } from '../../src/cli/prune.ts';
+import * as peeking from '../../src/records/peek.ts';
 import { prune } from '../../src/records/prune.ts';
 import { planByNames, planByRules } from '../../src/records/prune-plan.ts';
 import { idOf, namesInStore, pathOf, put, RUNS, useScratchStore } from './scratch-store.ts';
@@ -101,4 +102,12 @@ test('the command lists what goes and says what stays', async () => {
   const pruned = await scratch.work.succeed(['prune', 'base', '--json']);
   expect(JSON.parse(pruned.stdout)).toMatchObject({ dry_run: false, deleted: [idOf(1)] });
   expect(namesInStore()).toHaveLength(2);
+});
+
+test('each record is opened once, however many are named', () => {
+  const days = [21, 22, 23, 24, 25];
+  for (const day of days) put(day);
+  const peek = vi.spyOn(peeking, 'peek');
+  expect(planByNames(days.map(pathOf)).doomed).toHaveLength(days.length);
+  expect(peek).toHaveBeenCalledTimes(namesInStore().length);
 });
