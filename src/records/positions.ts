@@ -1,3 +1,4 @@
+import { least } from '../analysis/sums.ts';
 import { groupedBy } from '../base/grouped.ts';
 import { rankList } from '../base/rank-list.ts';
 import { formatSeconds } from '../base/units.ts';
@@ -16,7 +17,8 @@ function byFunction(positions: readonly Position[]): Position[] {
     const [first] = same;
     const ranks = same.flatMap((position) => position.ranks).toSorted((a, b) => a - b);
     const place = `${key} (such as ${rankList(first.ranks)}: ${first.place})`;
-    return { ...first, ranks, place, seconds: null };
+    const waits = same.flatMap(({ seconds }) => seconds ?? []);
+    return { ...first, ranks, place, seconds: waits.length === same.length ? least(waits) : null };
   });
 }
 

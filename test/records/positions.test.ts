@@ -21,7 +21,9 @@ test('the odd rank of a halo exchange is named after the job, by stats and in th
   );
   const record = runOf(() => [], { size: 100, ...timedOut(...positions) });
   for (const text of [explainPositions(positions).join('\n'), shown(record)])
-    expect(text).toMatch(/ranks 0-76, 78-99: MPI_Recv .*\n *rank 77: outside MPI \(for 8.00 s\)/);
+    expect(text).toMatch(
+      /ranks 0-76, 78-99: MPI_Recv .* \(for 8.00 s\)\n *rank 77: outside MPI \(for 8.00 s\)/,
+    );
   expect(renderPage([record], [])).toMatch(/>rank 77<\/td><td[^>]*>outside MPI</);
 });
 
