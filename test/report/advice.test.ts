@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { adviceFor } from '../../src/report/profile/advice.ts';
+import { adviceOn } from '../../src/report/profile/advice.ts';
+import { profileOf } from '../../src/report/profile/profile.ts';
 import { findSetting } from '../../src/settings/registry.ts';
 import { calls, position, runOf, timedOut } from './runs.ts';
 
 const alike = (functions, changes = {}) => runOf(() => functions, changes);
+const adviceFor = (record) => adviceOn(profileOf(record));
 const said = (record) => adviceFor(record).join('\n');
 const fallback = (reason: string, seconds = 2) => [
   calls('Allreduce', 100, seconds, 4096, [reason, false]),
@@ -145,7 +147,10 @@ describe('a job that was cut short', () => {
   test.each([
     [[position([3], 'outside MPI')], /^3 of 4 ranks had waited.*Start with rank 3 \(outside MPI\)/],
     [[position([3], 'MPI_Send to 0', 0.001)], /Start with rank 3/],
-    [[position([4], 'outside MPI'), position([3], 'killed by SIGSEGV')], /Start with rank 3/],
+    [
+      [position([4], 'outside MPI'), { ...position([3], 'gone'), ended: true }],
+      /Start with rank 3/,
+    ],
     [[], /positions are not known/],
   ])('is no deadlock unless all ranks are known to wait: %j', (last, advice) => {
     const text = hung(position([0, 1, 2], 'MPI_Barrier, call 9'), ...last);

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
+import { isPartial } from '../profile/profile.ts';
 import { visibleText } from './markup.ts';
 import { showCounted } from './numbers.ts';
 
@@ -43,12 +44,8 @@ export function startOf({ started_at }: StoredRecord): string {
   return started_at.replace(/^([\d-]{10})T(\d\d:\d\d)[\d:.]*Z$/, '$1 $2 UTC');
 }
 
-export function commitOf({ git }: StoredRecord): string | undefined {
-  return git ? git.commit.slice(0, 7) + (git.dirty ? '+' : '') : undefined;
-}
-
 /** Its times do not stand for a whole job. */
 export function isIncomplete(record: StoredRecord): boolean {
   if (record.kind === 'import') return false;
-  return record.exit_code !== 0 || (record.kind === 'run' && record.partial === true);
+  return record.exit_code !== 0 || (record.kind === 'run' && isPartial(record));
 }

@@ -1,7 +1,8 @@
 // The figures of one function, of several together, and of one rank.
+import { sum } from '../../analysis/sums.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import type { FunctionCalls } from '../../records/schema.ts';
-import { columnsOf, costliestFirst, type Profile, shareOf, sum } from './profile.ts';
+import { columnsOf, costliestFirst, type Profile, shareOf } from './profile.ts';
 
 export interface FunctionRow {
   name: string;
@@ -14,11 +15,18 @@ export interface FunctionRow {
   spread?: FunctionCalls['spread'];
 }
 
+export function functionShare(
+  { name, seconds }: Pick<FunctionCalls, 'name' | 'seconds'>,
+  wall: number | null,
+): number | null {
+  return isStartOrEnd(name) ? null : shareOf(seconds, wall);
+}
+
 export function rowOf({ wall }: Profile, calls: FunctionCalls): FunctionRow {
   return {
     ...calls,
     accelerated: calls.paths.length > 0 ? calls.accelerated : null,
-    share: isStartOrEnd(calls.name) ? null : shareOf(calls.seconds, wall),
+    share: functionShare(calls, wall),
   };
 }
 
@@ -64,9 +72,7 @@ export function rowsOfRank(profile: Profile, rank: number): FunctionRow[] {
       columns?.seconds[at],
     ];
     if (!count) return [];
-    const share = isStartOrEnd(calls.name)
-      ? null
-      : shareOf(seconds, profile.ranks[at]?.wall ?? null);
+    const share = functionShare({ name: calls.name, seconds }, profile.ranks[at]?.wall ?? null);
     return {
       name: calls.name,
       count,

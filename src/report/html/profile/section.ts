@@ -1,14 +1,9 @@
+import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
+import { condensePositions } from '../../../records/positions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
-import { adviceFor } from '../../profile/advice.ts';
-import {
-  mpiShare,
-  type Profile,
-  profileOf,
-  shareOf,
-  sum,
-  whyUncounted,
-} from '../../profile/profile.ts';
+import { adviceOn } from '../../profile/advice.ts';
+import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from '../../profile/profile.ts';
 import { figures } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
 import { showCount, showSeconds, showShare, UNKNOWN } from '../numbers.ts';
@@ -65,7 +60,9 @@ function positionTable({ positions = [] }: RunRecord): Content {
     { title: 'where', kind: 'prose', cell: ({ place }) => place },
     { title: 'for at least', cell: ({ seconds }) => showSeconds(seconds) },
   ];
-  return positions.length > 0 && table(columns, positions, MOST_GROUPS);
+  return (
+    positions.length > 0 && table(columns, condensePositions(positions, MOST_GROUPS), MOST_GROUPS)
+  );
 }
 
 function missingTable({ missing = [] }: RunRecord): Content {
@@ -82,8 +79,8 @@ function missingTable({ missing = [] }: RunRecord): Content {
   );
 }
 
-function adviceList(record: RunRecord): Content {
-  const items = adviceFor(record).map((advice) => html`<li>${advice}</li>`);
+function adviceList(profile: Profile): Content {
+  const items = adviceOn(profile).map((advice) => html`<li>${advice}</li>`);
   return items.length > 0 && html`<ul class="advice">${items}</ul>`;
 }
 
@@ -104,7 +101,7 @@ export function profileSection(record: RunRecord): Content {
     uncounted ? html`<p>${uncounted}</p>` : tiles(profile),
     titled('Where the ranks were when the job was cut short', positionTable(record)),
     titled('Ranks without counters', missingTable(record)),
-    titled('Worth trying', adviceList(record)),
+    titled('Worth trying', adviceList(profile)),
     !uncounted && [
       titled('Functions', functionTable(profile)),
       charts(profile),

@@ -1,11 +1,13 @@
 // Which runs can be compared, and what to follow in them.
 import { geometricMean } from '../../../analysis/paired.ts';
+import { groupedBy } from '../../../base/grouped.ts';
 import type { BenchRecord, ImportRecord, StoredRecord } from '../../../records/schema.ts';
 import { subjectOf } from '../../../records/subject.ts';
-import { changedSettings } from '../../../settings/resolve.ts';
-import { commitOf, isIncomplete, startOf } from '../entries.ts';
-import { groupedBy } from '../grouped.ts';
-import { isPositive, total } from '../numbers.ts';
+import { briefCommit } from '../../commit.ts';
+import { meanTimes, profileOf } from '../../profile/profile.ts';
+import { settingsOf } from '../../record.ts';
+import { isIncomplete, startOf } from '../entries.ts';
+import { isPositive } from '../numbers.ts';
 
 export interface Sample {
   record: StoredRecord;
@@ -33,10 +35,9 @@ export interface Trend {
 function likenessOf(record: StoredRecord): string {
   const what = [record.kind, subjectOf(record), record.ranks];
   if (record.kind === 'import') return JSON.stringify([what, record.source.tool]);
-  const { machine, mpi, hosts, plain, settings } = record;
+  const { machine, mpi, hosts, plain } = record;
   const where = [machine.host, machine.cpu, machine.cores, hosts?.length ?? 1];
-  const changed = changedSettings(settings).map(([key, value]) => `${key}=${value}`);
-  return JSON.stringify([what, where, mpi.name, mpi.version, plain, changed.toSorted()]);
+  return JSON.stringify([what, where, mpi.name, mpi.version, plain, settingsOf(record).toSorted()]);
 }
 
 /** Microseconds of each side, by row. */
@@ -52,13 +53,8 @@ function timesOf(record: BenchRecord | ImportRecord): Map<string, number[]> {
 
 function valuesOf(record: StoredRecord, rows: readonly string[]): Sample['values'] | undefined {
   if (record.kind === 'run') {
-    const inside = record.paused ? undefined : record.per_rank?.call_seconds;
-    const initToFinalize = record.paused ? null : record.mpi_seconds;
-    return [
-      record.wall_seconds,
-      initToFinalize === null ? null : initToFinalize / record.counted_ranks,
-      inside ? total(inside) / inside.length : null,
-    ];
+    const { initToFinalize, inMpi } = meanTimes(profileOf(record));
+    return [record.wall_seconds, initToFinalize, inMpi];
   }
   const times = timesOf(record);
   if (!rows.every((row) => times.has(row))) return undefined;
@@ -86,7 +82,7 @@ function trendOf(alike: readonly StoredRecord[]): Trend[] {
     record.git ? `${record.git.commit} ${record.git.dirty === true}` : record,
   );
   const steps = [...byCommit.values()].map((own) => ({
-    name: commitOf(own[0].record) ?? startOf(own[0].record).slice(5, 16),
+    name: briefCommit(own[0].record.git) ?? startOf(own[0].record).slice(5, 16),
     samples: own,
   }));
   return [
