@@ -1,8 +1,8 @@
 /* Notes what the program does with communicators, and lets the host do it. */
 #include "coll/team.h"
 #include "host/private_comm.h"
+#include "mpi/details.h"
 #include "mpi/export.h"
-#include "mpi/peers.h"
 
 static int free_by(int (*host_function)(MPI_Comm *), MPI_Comm *comm) {
   MPI_Comm handle = comm ? *comm : MPI_COMM_NULL;
@@ -17,9 +17,16 @@ static int free_by(int (*host_function)(MPI_Comm *), MPI_Comm *comm) {
 static int comm_free(MPI_Comm *comm) { return free_by(hpcr_host.Comm_free, comm); }
 static int comm_disconnect(MPI_Comm *comm) { return free_by(hpcr_host.Comm_disconnect, comm); }
 
+static int with_new_request(hpcr_function function, int status, const MPI_Request *request) {
+  if (status == MPI_SUCCESS && hpcr_this_thread.ledger)
+    hpcr_note_request(&(hpcr_call_facts){.function = (uint16_t)function}, *request);
+  return status;
+}
+
 static int comm_idup(MPI_Comm comm, MPI_Comm *copy, MPI_Request *request) {
   hpcr_note_nonblocking_dup();
-  return hpcr_host.Comm_idup(comm, copy, request);
+  return with_new_request(HPCR_FUNCTION_Comm_idup, hpcr_host.Comm_idup(comm, copy, request),
+                          request);
 }
 
 static int intercomm_merge(MPI_Comm bridge, int is_high, MPI_Comm *merged) {
@@ -28,12 +35,12 @@ static int intercomm_merge(MPI_Comm bridge, int is_high, MPI_Comm *merged) {
 }
 
 // clang-format off
-HPCR_DEFINE_COUNTED_MPI(Comm_free, comm_free, (MPI_Comm *comm), (comm))
-HPCR_DEFINE_COUNTED_MPI(Comm_disconnect, comm_disconnect, (MPI_Comm *comm), (comm))
-HPCR_DEFINE_COUNTED_MPI(Comm_idup, comm_idup, (MPI_Comm comm, MPI_Comm *copy, MPI_Request *request),
-                        (comm, copy, request))
-HPCR_DEFINE_COUNTED_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int is_high, MPI_Comm *merged),
-                        (bridge, is_high, merged))
+HPCR_DEFINE_NOTED_MPI(Comm_free, comm_free, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_NOTED_MPI(Comm_disconnect, comm_disconnect, (MPI_Comm *comm), (comm))
+HPCR_DEFINE_NOTED_MPI(Comm_idup, comm_idup, (MPI_Comm comm, MPI_Comm *copy, MPI_Request *request),
+                      (comm, copy, request))
+HPCR_DEFINE_NOTED_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int is_high, MPI_Comm *merged),
+                      (bridge, is_high, merged))
 
 #ifdef HPCR_HAS_SESSIONS
 #define IDUP_PARAMETERS (MPI_Comm comm, MPI_Info info, MPI_Comm *copy, MPI_Request *request)
@@ -42,7 +49,7 @@ HPCR_DEFINE_COUNTED_MPI(Intercomm_merge, intercomm_merge, (MPI_Comm bridge, int 
 
 static int comm_idup_with_info IDUP_PARAMETERS {
   hpcr_note_nonblocking_dup();
-  return hpcr_host.Comm_idup_with_info(comm, info, copy, request);
+  return with_new_request(HPCR_FUNCTION_Comm_idup_with_info, hpcr_host.Comm_idup_with_info(comm, info, copy, request), request);
 }
 
 static int comm_create_from_group GROUP_PARAMETERS {
@@ -50,7 +57,7 @@ static int comm_create_from_group GROUP_PARAMETERS {
   return hpcr_host.Comm_create_from_group(group, tag, info, handler, made);
 }
 
-HPCR_DEFINE_COUNTED_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
-HPCR_DEFINE_COUNTED_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
-                        (group, tag, info, handler, made))
+HPCR_DEFINE_NOTED_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
+HPCR_DEFINE_NOTED_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
+                      (group, tag, info, handler, made))
 #endif

@@ -52,8 +52,10 @@ HPCR_INLINE hpcr_load hpcr_receiving(hpcr_call_facts *call, uint64_t room, const
 }
 
 HPCR_INLINE void hpcr_waiting(hpcr_call_facts *call, int count, const MPI_Request *requests) {
-  call->requests = count;
-  call->request = HPCR_LIKELY(count > 0 && requests) ? (uintptr_t)requests[0] : 0;
+  uint64_t *awaited = hpcr_this_thread.position->awaited;
+  call->requests = HPCR_LIKELY(requests) ? count : 0;
+  for (int i = 0; i < call->requests && i < HPCR_AWAITED_KEPT; i++)
+    awaited[i] = (uintptr_t)requests[i];
   call->details = HPCR_HAS_REQUESTS;
 }
 
@@ -63,9 +65,7 @@ HPCR_INLINE void hpcr_copy_facts(hpcr_call_facts *copy, const hpcr_call_facts *c
   copy->details = call->details;
   if (call->details & HPCR_HAS_TO) copy->to = call->to;
   if (call->details & HPCR_HAS_FROM) copy->from = call->from;
-  if (!(call->details & HPCR_HAS_REQUESTS)) return;
-  copy->requests = call->requests;
-  copy->request = call->request;
+  if (call->details & HPCR_HAS_REQUESTS) copy->requests = call->requests;
 }
 
 HPCR_INLINE void hpcr_note_request(const hpcr_call_facts *call, MPI_Request request) {

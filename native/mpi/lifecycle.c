@@ -108,8 +108,13 @@ static int init_thread(int *argc, char ***argv, int required, int *provided) {
 }
 
 static int finalize(void) {
+  hpcr_span span;
   hpcr_profile_stop();
+  hpcr_span_begin_apart(&span, HPCR_FUNCTION_Finalize, HPCR_ORIGIN);
   const int status = hpcr_host.Finalize();
+  hpcr_span_end_apart(&span, HPCR_FUNCTION_Finalize, HPCR_NO_LOAD);
+  /* Sessions may go on, outside the wall time. */
+  hpcr_is_paused = true;
   entry->leaving_ns = 0;
   enter_phase(HPCR_FINALIZED);
   return status;
@@ -117,6 +122,8 @@ static int finalize(void) {
 
 /* Launchers report the code modulo 256, or not at all. */
 static int abort_job(MPI_Comm comm, int code) {
+  hpcr_span span;
+  hpcr_span_begin_apart(&span, HPCR_FUNCTION_Abort, HPCR_ORIGIN);
   entry->abort_code = code;
   entry->aborted_ns = hpcr_now_ns();
   hpcr_board_announce(board);
@@ -124,6 +131,7 @@ static int abort_job(MPI_Comm comm, int code) {
   /* MPICH 5 returns once it has told the launcher, and the program would run on until it is killed.
    */
   if (status == MPI_SUCCESS) _exit(code);
+  hpcr_span_end_apart(&span, HPCR_FUNCTION_Abort, HPCR_NO_LOAD);
   return status;
 }
 
@@ -131,5 +139,5 @@ static int abort_job(MPI_Comm comm, int code) {
 HPCR_DEFINE_MPI(Init, init, (int *argc, char ***argv), (argc, argv))
 HPCR_DEFINE_MPI(Init_thread, init_thread, (int *argc, char ***argv, int required, int *provided),
                 (argc, argv, required, provided))
-HPCR_DEFINE_COUNTED_MPI(Finalize, finalize, (void), ())
-HPCR_DEFINE_COUNTED_MPI(Abort, abort_job, (MPI_Comm comm, int code), (comm, code))
+HPCR_DEFINE_MPI(Finalize, finalize, (void), ())
+HPCR_DEFINE_MPI(Abort, abort_job, (MPI_Comm comm, int code), (comm, code))

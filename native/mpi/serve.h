@@ -64,9 +64,10 @@ HPCR_INLINE int hpcr_serve(hpcr_collective collective, const hpcr_arguments *arg
   hpcr_load load = {served.bytes, NULL};
   int status = MPI_SUCCESS;
   if (HPCR_UNLIKELY(!hpcr_path_is_ours(served.path))) {
+    /* Beforehand, since another thread may free the type while the call blocks. */
+    load.bytes = span.kind == HPCR_UNCOUNTED ? 0 : hpcr_collective_bytes(collective, arguments);
     status = hpcr_forward(collective, arguments);
-    const bool has_bytes = status == MPI_SUCCESS && span.kind != HPCR_UNCOUNTED;
-    load.bytes = has_bytes ? hpcr_collective_bytes(collective, arguments) : 0;
+    if (status != MPI_SUCCESS) load.bytes = 0;
   }
   const uint64_t waited_ns = hpcr_long_wait_ns;
   if (HPCR_UNLIKELY(waited_ns)) hpcr_long_wait_ns = 0;

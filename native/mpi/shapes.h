@@ -10,6 +10,7 @@
 
 // clang-format off
 #define HPCR_LOADED(HOST, what) load = what; HOST; if (HPCR_UNLIKELY(result != MPI_SUCCESS)) load = HPCR_NO_LOAD
+#define HPCR_SIZED(HOST, amount) HPCR_LOADED(HOST, ((hpcr_load){amount, NULL}))
 #define HPCR_THEN_BYTES(HOST, amount) HOST; if (HPCR_LIKELY(result == MPI_SUCCESS)) load.bytes = amount
 #define HPCR_WITH_STATUS(HOST, status) \
   MPI_Status own_status; \
@@ -30,6 +31,8 @@
   hpcr_receiving(&call, 0, HPCR_IN_COMM(from, comm), tag); HPCR_WITH_STATUS(HOST, status)
 #define HPCR_SHAPE_matched_receive(HOST, data, count, type, message, status) \
   HPCR_WITH_STATUS(HOST, status)
+#define HPCR_SHAPE_posted_matched_receive(HOST, data, count, type, message, ...) \
+  HPCR_SIZED(HOST, message && *message != MPI_MESSAGE_NO_PROC ? hpcr_bytes_of(count, type) : 0)
 #define HPCR_SHAPE_probe(HOST, from, tag, comm, ...) \
   hpcr_receiving(&call, 0, HPCR_IN_COMM(from, comm), tag); HOST
 #define HPCR_SHAPE_replacement(HOST, data, count, type, to, to_tag, from, from_tag, comm, ...) \
@@ -38,7 +41,7 @@
 #define HPCR_SHAPE_exchange(HOST, data, count, type, to, tag, out, out_count, out_type, ...) \
   HPCR_SHAPE_replacement(HOST, data, count, type, to, tag, __VA_ARGS__)
 #define HPCR_SHAPE_buffer_first(HOST, data, count, type, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_bytes_of(count, type))
+  HPCR_SIZED(HOST, hpcr_bytes_of(count, type))
 
 /* Requests */
 #define HPCR_SHAPE_wait(HOST, request, ...) hpcr_waiting(&call, 1, request); HOST
@@ -53,13 +56,6 @@
   HPCR_MADE_REQUEST(request); \
   if (HPCR_LIKELY(result == MPI_SUCCESS)) \
     hpcr_persistent_add(*request, load.bytes, load.flow ? call.to.rank : HPCR_NOBODY)
-
-/* The ends of handles */
-#define HPCR_SHAPE_type_free(HOST, type) if (type) hpcr_type_size_forget(*type); HOST
-#define HPCR_SHAPE_request_free(HOST, request) if (request) hpcr_persistent_forget(*request); HOST
-#define HPCR_SHAPE_window_free(HOST, window) \
-  const uintptr_t handle = window ? (uintptr_t)*window : 0; \
-  hpcr_peers_forget(handle); HOST; hpcr_peers_forget(handle)
 
 /* One-sided */
 #define HPCR_ACCESS(HOST, fetches, count, type, target, window) \
@@ -80,10 +76,10 @@
 
 /* The other forms of the served collectives */
 #define HPCR_AS_ONE_BUFFER(HOST, collective, count, type, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_collective_bytes(collective, &(hpcr_arguments){ \
+  HPCR_SIZED(HOST, hpcr_collective_bytes(collective, &(hpcr_arguments){ \
     {NULL, count, type}, {NULL, count, type}, __VA_ARGS__}))
 #define HPCR_AS_BLOCKS(HOST, collective, in, in_count, in_type, out, out_count, out_type, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_collective_bytes(collective, &(hpcr_arguments){ \
+  HPCR_SIZED(HOST, hpcr_collective_bytes(collective, &(hpcr_arguments){ \
     {(void *)in, in_count, in_type}, {out, out_count, out_type}, __VA_ARGS__}))
 #define HPCR_SHAPE_bcast(HOST, data, count, type, at, ...) \
   HPCR_AS_ONE_BUFFER(HOST, HPCR_BCAST, count, type, .root = at)
@@ -103,14 +99,14 @@
 
 /* Collectives with a count for each rank */
 #define HPCR_SHAPE_gatherv(HOST, in, count, in_type, out, counts, offsets, out_type, root, comm, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_rooted_bytes((hpcr_side){(void *)in, count, in_type}, \
+  HPCR_SIZED(HOST, hpcr_rooted_bytes((hpcr_side){(void *)in, count, in_type}, \
                                           HPCR_BLOCKS(counts, .type = out_type), root, comm))
 #define HPCR_SHAPE_allgatherv(HOST, in, count, in_type, out, counts, offsets, out_type, comm, ...) \
-  HPCR_SHAPE_gatherv(HOST, in, count, in_type, out, counts, offsets, out_type, 0, comm)
+  HPCR_SHAPE_gatherv(HOST, in, count, in_type, out, counts, offsets, out_type, HPCR_EVERY_RANK, comm)
 #define HPCR_SHAPE_scatterv(HOST, in, counts, offsets, in_type, out, count, out_type, ...) \
   HPCR_SHAPE_gatherv(HOST, out, count, out_type, in, counts, offsets, in_type, __VA_ARGS__)
 #define HPCR_TO_EACH(HOST, field, in, counts, in_type, out_counts, out_type, comm) \
-  HPCR_THEN_BYTES(HOST, hpcr_blocks_bytes(in == MPI_IN_PLACE ? HPCR_BLOCKS(out_counts, .field = out_type) \
+  HPCR_SIZED(HOST, hpcr_blocks_bytes(in == MPI_IN_PLACE ? HPCR_BLOCKS(out_counts, .field = out_type) \
                                                              : HPCR_BLOCKS(counts, .field = in_type), \
                                           hpcr_target_count(comm)))
 #define HPCR_SHAPE_alltoallv(HOST, in, counts, at, in_type, out, out_counts, out_at, out_type, comm, ...) \
@@ -118,13 +114,13 @@
 #define HPCR_SHAPE_alltoallw(HOST, in, counts, at, in_types, out, out_counts, out_at, out_types, comm, ...) \
   HPCR_TO_EACH(HOST, types, in, counts, in_types, out_counts, out_types, comm)
 #define HPCR_SHAPE_reduce_scatter(HOST, in, out, counts, its_type, op, comm, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_blocks_bytes(HPCR_BLOCKS(counts, .type = its_type), hpcr_group_size(comm)))
-#define HPCR_SHAPE_neighbor_alltoall(HOST, in, count, type, out, out_count, out_type, comm, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_bytes_of((MPI_Count)count * hpcr_neighbor_count(comm), type))
+  HPCR_SIZED(HOST, hpcr_blocks_bytes(HPCR_BLOCKS(counts, .type = its_type), hpcr_group_size(comm)))
+#define HPCR_SHAPE_neighbor_alltoall(HOST, in, each, its_type, out, out_count, out_type, comm, ...) \
+  HPCR_SIZED(HOST, hpcr_neighbor_bytes((hpcr_blocks){.count = each, .type = its_type}, comm))
 #define HPCR_SHAPE_neighbor_alltoallv(HOST, in, counts, at, in_type, d, e, f, g, comm, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_blocks_bytes(HPCR_BLOCKS(counts, .type = in_type), hpcr_neighbor_count(comm)))
+  HPCR_SIZED(HOST, hpcr_neighbor_bytes(HPCR_BLOCKS(counts, .type = in_type), comm))
 #define HPCR_SHAPE_neighbor_alltoallw(HOST, in, counts, at, in_types, d, e, f, g, comm, ...) \
-  HPCR_THEN_BYTES(HOST, hpcr_blocks_bytes(HPCR_BLOCKS(counts, .types = in_types), hpcr_neighbor_count(comm)))
+  HPCR_SIZED(HOST, hpcr_neighbor_bytes(HPCR_BLOCKS(counts, .types = in_types), comm))
 
 /* Files */
 #define HPCR_SHAPE_file(HOST, file, ...) HPCR_SHAPE_buffer_first(HOST, __VA_ARGS__)

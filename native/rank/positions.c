@@ -1,7 +1,6 @@
 #include "rank/positions.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "rank/channel.h"
 #include "rank/ledgers.h"
@@ -26,16 +25,19 @@ static void write_partners(FILE *out, const hpcr_call_facts *call) {
   if (call->details & HPCR_HAS_FROM) write_partner(out, "from", call->from);
 }
 
-/* With several threads, another may have been given a handle that this one's notes still have. */
-static void write_awaited(FILE *out, const hpcr_ledger *ledger, bool is_only_thread) {
-  const hpcr_call_facts *call = &ledger->position.call;
-  const hpcr_call_facts *note = &ledger->request_notes[hpcr_request_note_index(call->request)];
-  fprintf(out, ",\"requests\":%d", call->requests);
-  if (call->requests != 1 || !is_only_thread || !note->request || note->request != call->request ||
-      note->function >= HPCR_FUNCTION_COUNT)
-    return;
-  hpcr_message_text(out, "origin", hpcr_function_name(note->function), SIZE_MAX);
-  write_partners(out, note);
+static void write_origins(FILE *out, const hpcr_ledger *ledger) {
+  const char *separator = "";
+  fputs(",\"origins\":[", out);
+  for (int i = 0; i < ledger->position.call.requests && i < HPCR_AWAITED_KEPT; i++) {
+    const uint64_t request = ledger->position.awaited[i];
+    const hpcr_call_facts *note = &ledger->request_notes[hpcr_request_note_index(request)];
+    if (!request || note->request != request || note->function >= HPCR_FUNCTION_COUNT) continue;
+    fprintf(out, "%s{\"function\":\"%s\"", separator, hpcr_function_name(note->function));
+    write_partners(out, note);
+    fputc('}', out);
+    separator = ",";
+  }
+  fputc(']', out);
 }
 
 static void write_thread(FILE *out, const hpcr_entry *entry, const hpcr_ledger *ledger) {
@@ -48,31 +50,28 @@ static void write_thread(FILE *out, const hpcr_entry *entry, const hpcr_ledger *
   if (!entry->profile.was_paused)
     fprintf(out, ",\"call\":%" PRIu64, hpcr_function_tally(ledger, function).calls + is_inside);
   if (position->call.details & HPCR_HAS_REQUESTS) {
-    write_awaited(out, ledger, !entry->profile.ledgers[1]);
+    fprintf(out, ",\"requests\":%d", position->call.requests);
+    /* With several threads, another may have been given a handle that this one's notes still have.
+     */
+    if (!entry->profile.ledgers[1]) write_origins(out, ledger);
   } else {
     write_partners(out, &position->call);
   }
   fputc('}', out);
 }
 
-char *hpcr_describe_moment(int board_fd, const hpcr_entry *entry) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *out = open_memstream(&text, &length);
-  if (!out) return NULL;
+void hpcr_write_threads(FILE *message, int board_fd, const hpcr_entry *entry) {
   const char *separator = "";
-  fprintf(out, "\"wallNs\":%" PRIu64 ",\"threads\":[",
-          entry->profile.counted_ns + hpcr_lived_since(entry, entry->profile.counting_since_ns));
+  fputs(",\"threads\":[", message);
   for (size_t number = 0; number < HPCR_MOST_LEDGERS; number++) {
     const hpcr_ledger *ledger = hpcr_read_ledger(board_fd, entry, number);
     if (!ledger || !ledger->position.seen_ns ||
         ledger->position.call.function >= HPCR_FUNCTION_COUNT)
       continue;
-    fputs(separator, out);
-    write_thread(out, entry, ledger);
+    fputs(separator, message);
+    write_thread(message, entry, ledger);
     separator = ",";
   }
-  fputc(']', out);
-  fclose(out);
-  return text;
+  fputc(']', message);
+  hpcr_message_flag(message, "hasMoreThreads", entry->profile.ledgers[HPCR_MOST_LEDGERS - 1] != 0);
 }

@@ -2,10 +2,11 @@
 #ifndef HPCR_RANK_POSITIONS_H
 #define HPCR_RANK_POSITIONS_H
 
+#include <stdio.h>
+
 #include "stats/board.h"
 
-/* The members "wallNs" and "threads" of a profile, as of now. The caller frees it. NULL if memory
- * ran out. */
-char *hpcr_describe_moment(int board_fd, const hpcr_entry *entry);
+/* Writes the members "threads" and "hasMoreThreads" of a profile. */
+void hpcr_write_threads(FILE *message, int board_fd, const hpcr_entry *entry);
 
 #endif

@@ -1,12 +1,12 @@
 #include "rank/profile.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "rank/channel.h"
 #include "rank/ledgers.h"
 #include "rank/positions.h"
+#include "rank/report.h"
 #include "rank/traffic.h"
 
 static void add_ledger(hpcr_ledger *sum, const hpcr_ledger *ledger) {
@@ -17,6 +17,16 @@ static void add_ledger(hpcr_ledger *sum, const hpcr_ledger *ledger) {
     for (size_t size = 0; function < HPCR_SIZED_COUNT && size < HPCR_SIZE_CLASSES; size++)
       sum->sizes[function][size] += ledger->sizes[function][size];
   }
+}
+
+static uint64_t ns_in_calls(const hpcr_entry *entry, const hpcr_ledger *ledger) {
+  uint64_t ns = 0;
+  for (hpcr_function function = 0; function < HPCR_FUNCTION_COUNT; function++) {
+    if (function != HPCR_FUNCTION_Init && function != HPCR_FUNCTION_Init_thread &&
+        function != HPCR_FUNCTION_Finalize)
+      ns += hpcr_function_tally(ledger, function).ns;
+  }
+  return ns + (ledger->position.frame ? hpcr_lived_since(entry, ledger->position.seen_ns) : 0);
 }
 
 /* Leaves the object open. */
@@ -52,10 +62,13 @@ static void write_sizes(FILE *out, const uint64_t sizes[HPCR_SIZE_CLASSES]) {
 static void write_functions(FILE *out, int board_fd, const hpcr_entry *entry) {
   static hpcr_ledger sum;
   memset(&sum, 0, sizeof sum);
+  fputs(",\"nsByThread\":[", out);
   for (size_t number = 0; number < HPCR_MOST_LEDGERS; number++) {
     const hpcr_ledger *ledger = hpcr_read_ledger(board_fd, entry, number);
     if (ledger) add_ledger(&sum, ledger);
+    fprintf(out, "%s%" PRIu64, number ? "," : "", ledger ? ns_in_calls(entry, ledger) : 0);
   }
+  fputc(']', out);
   const char *separator = "";
   fputs(",\"functions\":[", out);
   for (hpcr_function function = 0; function < HPCR_FUNCTION_COUNT; function++) {
@@ -69,16 +82,19 @@ static void write_functions(FILE *out, int board_fd, const hpcr_entry *entry) {
   fputc(']', out);
 }
 
-void hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks, const char *moment) {
-  if (!entry->profile.ledgers[0] && !entry->profile.has_loss) return;
-  char *now = moment ? NULL : hpcr_describe_moment(board_fd, entry);
-  if (!moment && !now) return;
+bool hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks) {
+  const hpcr_profile_index *index = &entry->profile;
+  if (!index->ledgers[0] && !index->has_loss) return false;
   FILE *message = hpcr_message_begin("profile");
-  fprintf(message, ",\"rank\":%d,%s", entry->rank, moment ? moment : now);
-  free(now);
+  fprintf(message, ",\"rank\":%d,\"wallNs\":%" PRIu64, entry->rank,
+          index->counted_ns + hpcr_lived_since(entry, index->counting_since_ns));
+  hpcr_message_text(message, "phase", hpcr_phase_name(entry), SIZE_MAX);
+  hpcr_message_flag(message, "hasAborted", entry->aborted_ns != 0);
+  hpcr_write_threads(message, board_fd, entry);
   write_functions(message, board_fd, entry);
   const bool has_traffic = hpcr_write_traffic(message, board_fd, entry, job_ranks);
-  hpcr_message_flag(message, "wasPaused", entry->profile.was_paused);
-  hpcr_message_flag(message, "hasLoss", entry->profile.has_loss || !has_traffic);
+  hpcr_message_flag(message, "wasPaused", index->was_paused);
+  hpcr_message_flag(message, "hasLoss", index->has_loss || !has_traffic);
   hpcr_message_send(message);
+  return true;
 }

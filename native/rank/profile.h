@@ -4,8 +4,7 @@
 
 #include "stats/board.h"
 
-/* Sends nothing if the rank never began to count. `moment` is from hpcr_describe_moment, or NULL
- * for now. */
-void hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks, const char *moment);
+/* As of now. False if the rank has not begun to count. */
+bool hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks);
 
 #endif

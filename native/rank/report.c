@@ -23,16 +23,20 @@ void hpcr_send_clock(void) {
   hpcr_message_send(message);
 }
 
+const char *hpcr_phase_name(const hpcr_entry *entry) {
+  static const char *const phases[] = {"before_mpi", "in_init", "in_mpi", "finalized"};
+  return phases[entry->phase & 3];
+}
+
 /* The program can scribble on the board, so no text is trusted to end and no number to be sane. */
 void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns) {
-  static const char *const phases[] = {"before_mpi", "in_init", "in_mpi", "finalized"};
   const uint64_t ended_ns = entry->ended_ns;
   const uint64_t aborted_ns = entry->aborted_ns;
   const uint64_t leaving_ns = entry->leaving_ns;
   const uint64_t orphaned_ns = entry->orphaned_ns;
   const int status = entry->wait_status;
   FILE *message = hpcr_message_begin("rank");
-  hpcr_message_text(message, "phase", phases[entry->phase & 3], SIZE_MAX);
+  hpcr_message_text(message, "phase", hpcr_phase_name(entry), SIZE_MAX);
   fprintf(message, ",\"rank\":%d,\"inits\":%u,\"worldSize\":%d", entry->rank,
           (unsigned)entry->inits, entry->world_size);
   hpcr_message_flag(message, "toldToStop",

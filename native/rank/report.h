@@ -4,6 +4,8 @@
 
 #include "stats/board.h"
 
+const char *hpcr_phase_name(const hpcr_entry *entry);
+
 /* `stopped_ns` is when hpcrun began to end the job itself, or 0. */
 void hpcr_send_entry(const hpcr_entry *entry, uint64_t stopped_ns);
 

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "rank/positions.h"
 #include "rank/profile.h"
 #include "rank/relay.h"
 #include "rank/report.h"
@@ -52,6 +51,12 @@ static uint64_t state_of(const hpcr_entry *entry) {
   return (uint64_t)entry->inits << 8 | (entry->phase & 3) << 3 | events | 1;
 }
 
+static void send_profile_once(hpcr_roster *roster, int index) {
+  bool *is_sent = &roster->arrivals[index].has_sent_profile;
+  if (!*is_sent)
+    *is_sent = hpcr_send_profile(roster->board_fd, &roster->board->entries[index], roster->size);
+}
+
 void hpcr_roster_report(hpcr_roster *roster, bool all) {
   for (int index = 0; index < roster->count; index++) {
     const hpcr_entry *entry = &roster->board->entries[index];
@@ -60,20 +65,13 @@ void hpcr_roster_report(hpcr_roster *roster, bool all) {
     if (state && (all || state != arrival->reported)) hpcr_send_entry(entry, roster->stopped_ns);
     arrival->reported = state;
     /* At once, so that the loss of this host later on does not take it along. */
-    if (state && (all || entry->ended_ns) && !arrival->has_sent_profile) {
-      hpcr_send_profile(roster->board_fd, entry, roster->size, arrival->last_moment);
-      arrival->has_sent_profile = true;
-    }
+    if (state && (all || entry->ended_ns)) send_profile_once(roster, index);
   }
 }
 
 void hpcr_roster_note_stop(hpcr_roster *roster) {
   if (roster->stopped_ns) return;
-  for (int index = 0; index < roster->count; index++) {
-    const hpcr_entry *entry = &roster->board->entries[index];
-    if (entry->profile.ledgers[0] && !roster->arrivals[index].has_sent_profile)
-      roster->arrivals[index].last_moment = hpcr_describe_moment(roster->board_fd, entry);
-  }
+  for (int index = 0; index < roster->count; index++) send_profile_once(roster, index);
   roster->stopped_ns = hpcr_now_ns();
 }
 

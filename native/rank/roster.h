@@ -10,7 +10,6 @@ typedef struct {
   hpcr_process rank;   /* its hpcr-rank */
   hpcr_process daemon; /* the launcher's process that started it */
   uint64_t reported;   /* the state that hpcrun last heard of */
-  char *last_moment;   /* where it was when the job began to be ended, or NULL */
   bool has_sent_profile;
 } hpcr_arrival;
 
@@ -32,7 +31,8 @@ bool hpcr_roster_create(hpcr_roster *roster, int ranks);
 /* Takes in the rank that waits at the door, unless the job is being ended. */
 void hpcr_roster_admit(hpcr_roster *roster, int door);
 
-/* Before any signal disturbs the ranks. Only the first call counts. */
+/* Sends the profiles as they are before any signal: ranks can run on for seconds. Only the first
+ * call counts. */
 void hpcr_roster_note_stop(hpcr_roster *roster);
 
 /* Sends the entries whose phase has changed and the profiles of ranks that have ended, or all. */

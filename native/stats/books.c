@@ -73,6 +73,8 @@ hpcr_peer *hpcr_books_peer(uint32_t writer, int rank) {
 void hpcr_books_open(hpcr_board *host_board, hpcr_profile_index *index) {
   board = host_board;
   profile = index;
+  /* Now, since the program may use up its descriptors. */
+  add_peer_block();
   /* An earlier program's threads are gone. */
   for (size_t number = 0; number < HPCR_MOST_LEDGERS && index->ledgers[number]; number++) {
     hpcr_ledger *ledger = hpcr_books_ledger(number);

@@ -10,7 +10,7 @@
 #include "stats/sampling.h"
 
 /* Class 0 is for no bytes, and class k from 2^(k-1). The last has no upper end. */
-enum { HPCR_SIZE_CLASSES = 42, HPCR_REQUEST_NOTE_BITS = 7 };
+enum { HPCR_SIZE_CLASSES = 42, HPCR_REQUEST_NOTE_BITS = 7, HPCR_AWAITED_KEPT = 8 };
 
 /* By a float's exponent: x86's instruction for the highest bit is slow on AMD. */
 static inline size_t hpcr_size_class(uint64_t bytes) {
@@ -39,13 +39,14 @@ typedef struct {
   int32_t requests;
   hpcr_partner to;
   hpcr_partner from;
-  uint64_t request; /* the first that it waits for, or in a note the one that it made */
+  uint64_t request; /* in a note, the one that it made */
 } hpcr_call_facts;
 
 typedef struct {
   uintptr_t frame;  /* on the stack, while the call lasts; then 0 */
   uint64_t seen_ns; /* at most a tick before the call began or ended; 0 if there was none */
   hpcr_call_facts call;
+  uint64_t awaited[HPCR_AWAITED_KEPT]; /* the first of its requests */
 } hpcr_position;
 
 typedef struct {

@@ -39,13 +39,13 @@ static uint64_t long_part_of_lap(const hpcr_laps *laps, uint64_t lap) {
 uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample) {
   const uint64_t lap = beyond(sample.ended_ns, laps->read_ns);
   const uint64_t others = beyond(sample.weight, 1);
-  uint64_t unexplained = sample.weight ? beyond(sample.elapsed_ns, sample.waited_ns) : 0;
+  const uint64_t unwaited_lap = beyond(lap, sample.waited_ns);
+  const uint64_t unexplained = sample.weight ? beyond(sample.elapsed_ns, sample.waited_ns)
+                                             : long_part_of_lap(laps, unwaited_lap);
   laps->read_ns = sample.ended_ns;
-  if (!sample.knows_waits) {
-    if (!sample.weight) unexplained = long_part_of_lap(laps, beyond(lap, sample.waited_ns));
-    earn(gauge, lap);
-    if (unexplained > SHORTEST_WAIT) earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
-  }
+  earn(gauge, unwaited_lap);
+  if (unexplained > SHORTEST_WAIT && !sample.knows_waits)
+    earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
   if (others)
     laps->usual_lap_ns =
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;

@@ -37,7 +37,7 @@ typedef struct {
   uint64_t ended_ns;
   uint64_t elapsed_ns;
   uint32_t weight; /* 0 if it was not timed, so that only its end is known */
-  /* The library's own algorithms measure their long waits in every call, and so need no credit. */
+  /* The library's own algorithms measure their long waits in every call, so those earn nothing. */
   bool knows_waits;
   uint64_t waited_ns;
 } hpcr_sample;

@@ -1,10 +1,10 @@
 // What the keepers saw; native/rank/report.c writes it.
-import type { RankProfile } from './rank-profile.ts';
+import type { Phase, RankProfile } from './rank-profile.ts';
 
 export interface RankEntry {
   rank: number;
   /** As far as the library saw; `before_mpi` without it. */
-  phase: 'before_mpi' | 'in_init' | 'in_mpi' | 'finalized';
+  phase: Phase;
   /** How often it has entered MPI_Init: a script may run several programs in turn. */
   inits: number;
   toldToStop: boolean;

@@ -25,22 +25,30 @@ export interface Partner {
   tag?: number | 'any';
 }
 
-/** A thread's latest call. */
-export interface ThreadPosition {
+export interface Call {
   function: string;
+  to?: Partner;
+  from?: Partner;
+}
+
+/** A thread's latest call. */
+export interface ThreadPosition extends Call {
   isInside: boolean;
   /** Counted from 1; missing after a pause by MPI_Pcontrol. */
   call?: number;
   /** Since it entered or left the call, to within a tick of the kernel. */
   ns: number;
-  /** What a wait is for: so many requests, and the function that made the only one. */
+  /** What a wait is for: so many requests, and the calls that made the first of them, if known. */
   requests?: number;
-  origin?: string;
-  to?: Partner;
-  from?: Partner;
+  origins?: Call[];
 }
 
+export type Phase = 'before_mpi' | 'in_init' | 'in_mpi' | 'finalized';
+
+/** As of the rank's end, or of when the job began to be ended if that came first. */
 export interface RankProfile {
+  phase: Phase;
+  hasAborted: boolean;
   /** From MPI_Init to MPI_Finalize or its end, less pauses. */
   wallNs: number;
   wasPaused: boolean;
@@ -50,6 +58,10 @@ export interface RankProfile {
   /** What it sent, and what it fetched by one-sided calls. Peer -1 stands for all that are not listed. */
   sent: [peer: number, messages: number, bytes: number][];
   fetched: [peer: number, messages: number, bytes: number][];
-  /** When the job began to be ended, or else at the rank's end. MPI_Init's thread is first. */
+  /** MPI_Init's is first. */
   threads: ThreadPosition[];
+  /** Some threads' positions are not kept. */
+  hasMoreThreads: boolean;
+  /** Inside MPI, within the wall time. */
+  nsByThread: number[];
 }

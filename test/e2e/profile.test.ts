@@ -24,7 +24,7 @@ describe.each(MPIS)('with %s', (mpi) => {
     return { ...(await work.stats()), stdout };
   };
   beforeAll(() =>
-    work.succeed(['build', '--mpi', mpi, 'profiled.c', '-o', 'profiled', '-pthread']),
+    work.succeed(['build', '--mpi', mpi, 'profiled.c', '-o', 'profiled', '-pthread', '-O2']),
   );
 
   test('messages and one-sided data are exact, by the ranks of the world', async () => {
@@ -117,6 +117,13 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(Number(record.stdout)).toBeLessThan(640 * 1024);
   });
 
+  test('a type that is freed in a callback or by another thread leaves no wrong size', async () => {
+    expect(countsIn(await profile('threads_and_types'))).toMatchObject({
+      Sendrecv_replace: [6, 2 * 444],
+      Scatterv: [2, 80],
+    });
+  });
+
   test("the time is within 5% of the program's own, and names the rank that is waited for", async () => {
     const record = await profile('waits');
     const [seconds] = callsOf(record, 'MPI_Sendrecv').per_rank.seconds;
@@ -134,7 +141,7 @@ describe.each(MPIS)('with %s', (mpi) => {
       expect(await work.stats()).toMatchObject({
         partial: true,
         per_rank: { rank: [0] },
-        missing: [{ ranks: [1], reason: 'memory for the counters ran out' }],
+        missing: [{ ranks: [1], reason: 'no memory could be mapped for the counters' }],
       });
     },
   );
@@ -163,11 +170,28 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(record).toMatchObject({ partial: true, missing: [], mpi_seconds: null });
     expect(callsOf(record, 'MPI_Allreduce').per_rank.count[1]).toBe(100);
     expect(placesIn(record)).toContainEqual([[1], place]);
+    expect(placesIn(record)[0][1]).toMatch(/MPI_Allreduce, call 10[01]$/);
+  });
+
+  test('the profile of a stopped job is of the moment before the signal', async () => {
+    const job = work.hpcrun(words(2, './profiled', 'checkpoint'));
+    await hanging(job);
+    await new Promise((done) => setTimeout(done, 400));
+    job.kill('SIGTERM');
+    await job;
+    const record = await work.stats();
+    expect(placesIn(record)[0]).toEqual([[0], 'MPI_Recv from 1, tag 3']);
+    expect(Object.keys(countsIn(record)).toSorted()).toEqual([
+      'Comm_rank',
+      'Comm_size',
+      'Init_thread',
+    ]);
+    expect(record.per_rank.call_seconds[0]).toBeLessThan(record.per_rank.wall_seconds[0] * 1.05);
   });
 
   test('a job that is stopped says where each rank was', async () => {
-    const job = work.hpcrun(words(5, '--oversubscribe', './profiled', 'deadlock'));
-    await hanging(job, 5);
+    const job = work.hpcrun(words(6, '--oversubscribe', './profiled', 'deadlock'));
+    await hanging(job, 6);
     await new Promise((done) => setTimeout(done, 600));
     job.kill('SIGINT');
     const { stderr } = await job;
@@ -177,11 +201,12 @@ describe.each(MPIS)('with %s', (mpi) => {
       [[2], 'MPI_Recv from 1, tag 7'],
       [[3], 'MPI_Wait for MPI_Irecv from any source, tag 8'],
       [[4], 'outside MPI, after MPI_Allreduce, call 411'],
+      [[5], 'MPI_Waitall on 2 requests, among them MPI_Irecv from 4, tag 2'],
     ]);
     expect(stderr).toMatch(
       /^ {2}ranks 0-1: MPI_Allreduce, call 412 \(for [\d.]+ m?s\)\n {2}rank 2: /m,
     );
-    expect(countsIn(record).Allreduce).toEqual([5 * 411, 5 * 411 * 4]);
+    expect(countsIn(record).Allreduce).toEqual([6 * 411, 6 * 411 * 4]);
     expect(record.partial).toBe(true);
   });
 });

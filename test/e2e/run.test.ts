@@ -120,6 +120,13 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
       expect((await run(args)).stdout).toContain('the tool saw 10');
       expect(await allreduces()).toMatchObject({ count: 20, accelerated: 20 });
     }
+    const call = 'MPI_Init(0, 0); MPI_Pcontrol(3, "solve", 42, 2.5); return MPI_Finalize();';
+    work.write('region.c', `#include <mpi.h>\nint main(void) { ${call} }\n`);
+    await build('region.c', tool, '-o', 'region');
+    expect((await run(['./region'])).stdout).toContain('the tool got solve 42 2.5');
+    expect((await work.stats()).calls).toContainEqual(
+      expect.objectContaining({ name: 'MPI_Pcontrol', count: 2 }),
+    );
   });
 
   test('runs a program built with AddressSanitizer', async () => {

@@ -145,6 +145,45 @@ static void oddities(void) {
   waitpid(child, NULL, 0);
 }
 
+/* Compilers end this in a jump, so the call seems to be the MPI's own. */
+static int free_type_in_callback(MPI_Comm comm, int key, void *type, void *extra) {
+  (void)comm, (void)key, (void)extra;
+  return MPI_Type_free(type);
+}
+
+static MPI_Datatype send_ints_as_one(int ints) {
+  MPI_Datatype type;
+  MPI_Type_contiguous(ints, MPI_INT, &type);
+  MPI_Type_commit(&type);
+  MPI_Sendrecv_replace(in, 1, type, rank, 0, rank, 0, WORLD, IGNORE);
+  return type;
+}
+
+static void *free_type_soon(void *type) {
+  usleep(100000);
+  MPI_Type_free(type);
+  MPI_Send(in, 0, MPI_INT, 0, 0, WORLD);
+  return NULL;
+}
+
+/* Types end in a callback and during a call, and their handles come back. */
+static void threads_and_types(void) {
+  MPI_Comm comm;
+  pthread_t freer;
+  int key;
+  MPI_Datatype type = send_ints_as_one(100);
+  MPI_Comm_dup(WORLD, &comm);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_type_in_callback, &key, NULL);
+  MPI_Comm_set_attr(comm, key, &type);
+  MPI_Comm_free(&comm);
+  type = send_ints_as_one(10);
+  if (rank == 1) pthread_create(&freer, NULL, free_type_soon, &type);
+  if (rank == 0) MPI_Recv(out, 0, MPI_INT, 1, 0, WORLD, IGNORE);
+  MPI_Scatterv(in, (const int[]){10, 10}, (const int[]){0, 10}, MPI_INT, out, 1, type, 0, WORLD);
+  if (rank == 1) pthread_join(freer, NULL);
+  send_ints_as_one(1);
+}
+
 static void pauses(void) {
   MPI_Exscan(in, out, 1, MPI_INT, MPI_SUM, WORLD);
   MPI_Pcontrol(0);
@@ -218,7 +257,27 @@ static void deadlock(void) {
     MPI_Wait(&request, IGNORE);
   }
   if (rank == 4) pause();
+  if (rank == 5) {
+    MPI_Request both[2];
+    MPI_Status statuses[2];
+    MPI_Isend(in, 1, MPI_INT, 4, 1, WORLD, &both[0]);
+    MPI_Irecv(out, 1, MPI_INT, 4, 2, WORLD, &both[1]);
+    MPI_Waitall(2, both, statuses);
+  }
   allreduces(1);
+}
+
+static volatile sig_atomic_t is_told_to_stop;
+static void note_stop(int number) { is_told_to_stop = number; }
+
+/* Like a code that writes a checkpoint when it is told to stop. */
+static void checkpoint(void) {
+  signal(SIGTERM, note_stop);
+  printf("pid %d\n", (int)getpid());
+  fflush(stdout);
+  if (rank == 0) MPI_Recv(out, 1, MPI_INT, 1, 3, WORLD, IGNORE);
+  while (rank == 1 && !is_told_to_stop) usleep(1000);
+  if (rank == 1) MPI_Send(in, 1, MPI_INT, 0, 3, WORLD);
 }
 
 static void end_by(const char *way) {
@@ -247,13 +306,22 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } scenarios[] = {{"messages", messages}, {"one_sided", one_sided}, {"collectives", collectives},
-                   {"files", files},       {"oddities", oddities},   {"pauses", pauses},
-                   {"threads", threads},   {"waits", waits},         {"deadlock", deadlock},
-                   {"memory", memory}};
+  } scenarios[] = {{"messages", messages},
+                   {"one_sided", one_sided},
+                   {"collectives", collectives},
+                   {"files", files},
+                   {"oddities", oddities},
+                   {"pauses", pauses},
+                   {"threads", threads},
+                   {"waits", waits},
+                   {"deadlock", deadlock},
+                   {"memory", memory},
+                   {"threads_and_types", threads_and_types},
+                   {"checkpoint", checkpoint}};
   int provided;
   MPI_Init_thread(&argc, &argv,
-                  strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE, &provided);
+                  strncmp(argv[1], "threads", 7) ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE,
+                  &provided);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
   for (int i = 1; i < argc; i++) {

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sumCalls } from '../../src/measure/profile/calls.ts';
-import { awaitedRank, sumTraffic, timeByRank } from '../../src/measure/profile/ranks.ts';
+import { awaitedRank } from '../../src/measure/profile/awaited.ts';
+import { sumTraffic, timeByRank } from '../../src/measure/profile/ranks.ts';
 
 const RANKS_PER_HOST = 64;
 const LESSER =

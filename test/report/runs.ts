@@ -1,7 +1,8 @@
 // Profiles made to order, summed by the code that sums real ones.
 import { Chalk } from 'chalk';
 import { sumCalls } from '../../src/measure/profile/calls.ts';
-import { awaitedRank, sumTraffic, timeByRank } from '../../src/measure/profile/ranks.ts';
+import { awaitedRank } from '../../src/measure/profile/awaited.ts';
+import { sumTraffic, timeByRank } from '../../src/measure/profile/ranks.ts';
 import { renderRun } from '../../src/report/profile/view.ts';
 import { syntheticRun } from '../records/synthetic.ts';
 

@@ -1,4 +1,5 @@
 // Each function's calls, over the ranks.
+import { greatest, least, total } from '../../analysis/sums.ts';
 import type { FunctionTally, PathTally, RankProfile, Tally } from '../../launch/rank-profile.ts';
 import type { FunctionCalls } from '../../records/schema.ts';
 
@@ -15,8 +16,6 @@ interface Sums {
   paths: Map<string, PathTally>;
   sizes: Map<number, number>;
 }
-
-const total = (values: readonly number[]): number => values.reduce((sum, one) => sum + one, 0);
 
 function inSeconds({ count, bytes, ns }: Tally): { count: number; bytes: number; seconds: number } {
   return { count, bytes, seconds: ns / 1e9 };
@@ -43,9 +42,9 @@ function spreadOf(seconds: number[], ranks: readonly CountedRank[]): FunctionCal
     seconds: value,
   });
   return {
-    least: where(seconds.reduce((a, b) => Math.min(a, b))),
+    least: where(least(seconds)),
     mean_seconds: total(seconds) / seconds.length,
-    greatest: where(seconds.reduce((a, b) => Math.max(a, b))),
+    greatest: where(greatest(seconds)),
   };
 }
 

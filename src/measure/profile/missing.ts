@@ -3,7 +3,7 @@ import type { JobReport, RankReport } from '../../launch/job-report.ts';
 import type { MissingRanks } from '../../records/schema.ts';
 
 function reasonFor({ profile, phase, isCutOff }: RankReport): string | undefined {
-  if (profile) return profile.hasLoss ? 'memory for the counters ran out' : undefined;
+  if (profile) return profile.hasLoss ? 'no memory could be mapped for the counters' : undefined;
   if (isCutOff) return 'the host was lost before the counters arrived';
   return phase === 'before_mpi'
     ? "MPI_Init was not called through hpcrun's library"

@@ -1,12 +1,14 @@
 // From the keepers' reports to the profile in a run's record.
+import { least, total } from '../../analysis/sums.ts';
 import type { Job } from '../../launch/job.ts';
 import { countByHost, type JobReport } from '../../launch/job-report.ts';
 import type { Outcome } from '../../launch/outcome.ts';
 import type { RunRecord } from '../../records/schema.ts';
+import { awaitedRank } from './awaited.ts';
 import { sumCalls } from './calls.ts';
 import { missingRanks } from './missing.ts';
 import { positionsOf } from './positions.ts';
-import { awaitedRank, sumTraffic, timeByRank } from './ranks.ts';
+import { sumTraffic, timeByRank, untilFailure } from './ranks.ts';
 
 type Profile = Pick<
   RunRecord,
@@ -31,21 +33,29 @@ export function profileOf(
   const counted = joined.flatMap(({ rank, host, profile }) =>
     profile && !profile.hasLoss ? [{ rank, host, profile }] : [],
   );
-  const allFinalized = joined.length > 0 && joined.every(({ phase }) => phase === 'finalized');
+  const allFinalized =
+    joined.length > 0 && joined.every((rank) => (rank.profile ?? rank).phase === 'finalized');
   const wasStopped = outcome.kind === 'timeout' || outcome.kind === 'interruption';
   const isCutShort = wasStopped || (outcome.kind !== 'success' && !allFinalized);
   const missing = plain ? [] : missingRanks(report);
   const hosts = countByHost(report).map(({ name }) => name);
-  const per_rank = timeByRank(counted, hosts);
-  const wallSeconds = per_rank.wall_seconds.reduce((sum, seconds) => sum + seconds, 0);
+  const positions = isCutShort && !plain ? positionsOf(report.ranks, !wasStopped) : [];
+  const failed = new Set(positions.flatMap(({ ended, ranks }) => (ended ? ranks : [])));
+  const failures = counted.filter(
+    ({ rank, profile }) => failed.has(rank) && profile.phase === 'in_mpi',
+  );
+  const timed = untilFailure(counted, least(failures.map(({ profile }) => profile.wallNs)));
+  const per_rank = timeByRank(timed, hosts);
+  const profiles = timed.map(({ profile }) => profile);
   return {
     counted_ranks: joined.length,
-    mpi_seconds: allFinalized && counted.length === joined.length ? wallSeconds : null,
+    mpi_seconds:
+      allFinalized && counted.length === joined.length ? total(per_rank.wall_seconds) : null,
     partial: isCutShort || (joined.length > 0 && missing.length > 0),
     paused: counted.some(({ profile }) => profile.wasPaused),
     missing,
-    positions: isCutShort && !plain ? positionsOf(report.ranks) : [],
-    awaited: missing.length === 0 ? awaitedRank(per_rank) : null,
+    positions,
+    awaited: missing.length === 0 ? awaitedRank(per_rank, profiles) : null,
     calls: sumCalls(counted),
     per_rank,
     traffic: sumTraffic(counted, report.size),

@@ -1,17 +1,25 @@
 // Each rank's time, and who sent what to whom.
 import type { RankProfile } from '../../launch/rank-profile.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
-import type { PerRank, RunRecord, Traffic } from '../../records/schema.ts';
+import type { PerRank, Traffic } from '../../records/schema.ts';
 import type { CountedRank } from './calls.ts';
-
-/** Less waiting than this part of the wall time is noise. */
-const LEAST_TELLING_WAIT = 0.05;
 
 function nsInCalls({ functions, threads, wasPaused }: RankProfile): number {
   const unfinished = threads.filter(({ isInside }) => isInside && !wasPaused);
   return [...functions, ...unfinished.map((thread) => ({ name: thread.function, ns: thread.ns }))]
     .filter(({ name }) => !isStartOrEnd(name))
     .reduce((sum, { ns }) => sum + ns, 0);
+}
+
+/** After a rank has failed, the others wait until the launcher ends them, which is not the program's time. */
+export function untilFailure(ranks: readonly CountedRank[], failedAfterNs: number): CountedRank[] {
+  return ranks.map((rank) => {
+    const { wallNs, threads, wasPaused } = rank.profile;
+    const waitedNs = Math.max(0, ...threads.map(({ isInside, ns }) => (isInside ? ns : 0)));
+    const lateNs = wasPaused ? 0 : Math.min(waitedNs, Math.max(0, wallNs - failedAfterNs));
+    const earlier = threads.map((thread) => ({ ...thread, ns: Math.max(0, thread.ns - lateNs) }));
+    return { ...rank, profile: { ...rank.profile, wallNs: wallNs - lateNs, threads: earlier } };
+  });
 }
 
 export function timeByRank(ranks: readonly CountedRank[], hosts: readonly string[]): PerRank {
@@ -22,18 +30,6 @@ export function timeByRank(ranks: readonly CountedRank[], hosts: readonly string
     wall_seconds: ranks.map(({ profile }) => profile.wallNs / 1e9),
     call_seconds: ranks.map(({ profile }) => nsInCalls(profile) / 1e9),
   };
-}
-
-/** The rank that works longest outside MPI, if the others spend that much more time inside it. */
-export function awaitedRank({ rank, wall_seconds, call_seconds }: PerRank): RunRecord['awaited'] {
-  if (rank.length < 2) return null;
-  const working = wall_seconds.map((wall, at) => Math.max(0, wall - (call_seconds[at] ?? 0)));
-  const busiest = working.indexOf(working.reduce((a, b) => Math.max(a, b)));
-  const othersLead = (values: readonly number[]): number =>
-    values.reduce((sum, value) => sum + value - (values[busiest] ?? 0), 0) / (values.length - 1);
-  const seconds = Math.min(othersLead(call_seconds), -othersLead(working));
-  const isTelling = seconds > LEAST_TELLING_WAIT * (wall_seconds[busiest] ?? 0);
-  return isTelling ? { rank: rank[busiest] ?? 0, seconds } : null;
 }
 
 export function sumTraffic(ranks: readonly CountedRank[], size: number): Traffic {
