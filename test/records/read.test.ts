@@ -7,7 +7,7 @@ const fixture = (kind: string) =>
   readFileSync(join(ROOT, `test/fixtures/format-1-${kind}.json`), 'utf8');
 const run = JSON.parse(fixture('run'));
 
-describe.each(['run', 'bench'])('format 1: a %s record', (kind) => {
+describe.each(['run', 'profile', 'bench'])('format 1: a %s record', (kind) => {
   const text = fixture(kind);
   const windows = `\ufeff${text.replaceAll('\n', '\r\n')}`;
 

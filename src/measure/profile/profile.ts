@@ -47,6 +47,7 @@ export function profileOf(
   const timed = untilFailure(counted, least(failures.map(({ profile }) => profile.wallNs)));
   const per_rank = timeByRank(timed, hosts);
   const profiles = timed.map(({ profile }) => profile);
+  const awaited = missing.length === 0 ? awaitedRank(per_rank, profiles) : null;
   return {
     counted_ranks: joined.length,
     mpi_seconds:
@@ -55,7 +56,8 @@ export function profileOf(
     paused: counted.some(({ profile }) => profile.wasPaused),
     missing,
     positions,
-    awaited: missing.length === 0 ? awaitedRank(per_rank, profiles) : null,
+    // Dying takes a rank a while, which is no slowness of the program's.
+    awaited: awaited && !failed.has(awaited.rank) ? awaited : null,
     calls: sumCalls(counted),
     per_rank,
     traffic: sumTraffic(counted, report.size),
