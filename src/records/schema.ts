@@ -181,6 +181,9 @@ const skippedLine = z.object({
   line: z.number(),
   cause: z.enum(['wrong_result', 'cut_off', 'not_measured', 'unreadable']),
   reason: z.string(),
+  /** Of a row with a wrong result. */
+  name: z.optional(z.string()),
+  bytes: z.optional(z.number()),
 });
 
 const importRecord = z.looseObject({

@@ -2,6 +2,8 @@
 import { shortened } from '../../base/units.ts';
 import type { SkippedLine } from '../schema.ts';
 import { type Line, wordsOf } from './lines.ts';
+import { ownLines } from './strays.ts';
+import { isSkipped } from './tool.ts';
 
 export interface Cells {
   line: Line;
@@ -15,6 +17,8 @@ export interface Layout {
   forms: ReadonlyMap<string, RegExp>;
   /** The first line after the table. */
   end: RegExp;
+  /** For a table that has each size once. */
+  sizes?: { column: string; mustAscend: boolean };
   split?(text: string): string[];
 }
 
@@ -27,6 +31,10 @@ const USUAL_DECIMALS = 2;
 
 export function skip(line: Line, cause: SkippedLine['cause'], reason: string): SkippedLine {
   return { line: line.number, cause, reason };
+}
+
+export function wrongResult(line: Line, name: string, bytes: number, fault: string): SkippedLine {
+  return { ...skip(line, 'wrong_result', `${name} of ${bytes} bytes ${fault}`), name, bytes };
 }
 
 function quoted(line: Line): string {
@@ -85,16 +93,32 @@ function cellsOf(line: Line, layout: Layout): Cells | SkippedLine {
   return skip(line, 'unreadable', `the row ${quoted(line)} ${fault}`);
 }
 
+function withoutStrays(rows: readonly Cells[], { sizes }: Layout): Line[] {
+  if (!sizes) return rows.map(({ line }) => line);
+  const candidates = rows.map((cells) => {
+    const size = numberIn(cells, sizes.column) ?? 0;
+    return { line: cells.line, size, key: `${size} ${cells.values.get('Group') ?? ''}` };
+  });
+  return ownLines(candidates, sizes.mustAscend);
+}
+
 export function readCells(lines: readonly Line[], layout: Layout): (Cells | SkippedLine)[] {
   const end = lines.findIndex(({ text }) => layout.end.test(text));
-  const inside = new Set(
-    (end < 0 ? lines : lines.slice(0, end)).filter(({ text }) => beginsLikeRow(wordsOf(text))),
+  const inside = new Map(
+    (end < 0 ? lines : lines.slice(0, end))
+      .filter(({ text }) => beginsLikeRow(wordsOf(text)))
+      .map((line) => [line, cellsOf(line, layout)]),
   );
-  const earlier = [...inside];
+  const whole = [...inside.values()].flatMap((cells) => (isSkipped(cells) ? [] : cells));
+  const earlier = withoutStrays(whole, layout);
+  const own = new Set(earlier);
   const last = earlier.pop();
   return lines.flatMap((line) => {
     if (line === last && hasLostDigits(last, earlier, layout)) return cutOff(line);
-    if (inside.has(line)) return cellsOf(line, layout);
+    const cells = inside.get(line);
+    if (cells && (isSkipped(cells) || own.has(line))) return cells;
+    if (cells)
+      return skip(line, 'unreadable', `${quoted(line)} does not fit the table's sizes or layout`);
     if (/^\s*#/.test(line.text) || !endsLikeRow(line, layout)) return [];
     return skip(line, 'unreadable', `the row ${quoted(line)} has text before it, or no header`);
   });

@@ -1,7 +1,16 @@
 // The Intel MPI Benchmarks.
 import { Refusal } from '../../base/errors.ts';
 import type { SkippedLine } from '../schema.ts';
-import { type Cells, NUMBER, numberIn, readCells, skip, timeIn, WHOLE } from './cells.ts';
+import {
+  type Cells,
+  NUMBER,
+  numberIn,
+  readCells,
+  skip,
+  timeIn,
+  WHOLE,
+  wrongResult,
+} from './cells.ts';
 import { type Line, lastMatch, wordsOf } from './lines.ts';
 import { elementsOf, isSkipped, type Reading, type Row, type Section, type Tool } from './tool.ts';
 
@@ -14,6 +23,8 @@ const FORMS = new Map([
   ...['Group', '#bytes', '#repetitions'].map((title) => [title, WHOLE] as const),
   ...[...TIMES, 't_ovrl[usec]', 'defects'].map((title) => [title, NUMBER] as const),
 ]);
+/** -msglen takes sizes in any order. */
+const SIZES = { column: '#bytes', mustAscend: false };
 
 type Test = Pick<Row, 'name' | 'isOfAllBlocks' | 'ranks' | 'groups' | 'variant'>;
 
@@ -44,7 +55,7 @@ function rowOf(cells: Cells, time: string, test: Test): Reading {
   const bytes = numberIn(cells, '#bytes') ?? 0;
   const defects = numberIn(cells, 'defects');
   if (defects !== undefined && defects !== 0)
-    return skip(cells.line, 'wrong_result', `${test.name} of ${bytes} bytes has defects`);
+    return wrongResult(cells.line, test.name, bytes, 'has defects');
   const timeUs = timeIn(cells, time, bytes);
   if (typeof timeUs !== 'number') return timeUs;
   const group = cells.values.get('Group');
@@ -73,7 +84,7 @@ function readTable({ header, below }: Section, test: Test): Reading[] {
   if (!time) return [skip(header, 'unreadable', 'the header has no time or bandwidth')];
   const rows = readCells(
     below.filter(({ text }) => !GAVE_UP.test(text)),
-    { columns, forms: FORMS, end: /^\s*#(?:-{5}| Benchmarking| All processes)/ },
+    { columns, forms: FORMS, sizes: SIZES, end: /^\s*#(?:-{5}| Benchmarking| All processes)/ },
   );
   return [
     ...rows.map((cells) => (isSkipped(cells) ? cells : rowOf(cells, time, test))),

@@ -5,9 +5,9 @@ import { counted, formatBytes, listed } from '../../base/units.ts';
 import { VERSION } from '../../base/version.ts';
 import type { ImportRecord, SkippedLine } from '../schema.ts';
 import { FORMAT, newRunId } from '../store.ts';
-import { linesOf } from './lines.ts';
+import { linesOf, withoutHosts } from './lines.ts';
 import { gatherRepeats, type Repeats, resultOf } from './results.ts';
-import { findSections } from './sections.ts';
+import { findSections, isHeader } from './sections.ts';
 import { isSkipped, type Row } from './tool.ts';
 
 export const LARGEST_OUTPUT: number = 64 * 1024 * 1024;
@@ -45,7 +45,7 @@ export function importText(text: string, path: string, options: { ranks?: number
     throw new Refusal(
       `${path} is larger than the limit of ${formatBytes(LARGEST_OUTPUT)}; split it`,
     );
-  const lines = linesOf(text, path);
+  const lines = withoutHosts(linesOf(text, path), isHeader);
   const { tool, sections } = findSections(lines, path);
   if (lines.filter((line) => /^\s*\d/.test(line.text)).length > MOST_ROWS)
     throw new Refusal(`${path} has more than the limit of ${MOST_ROWS} rows; split it`);

@@ -1,6 +1,7 @@
 // A log's lines as the benchmark printed them, without what launchers, terminals and CI add.
 import { stripVTControlCharacters } from 'node:util';
 import { Refusal } from '../../base/errors.ts';
+import { groupedBy } from '../../base/grouped.ts';
 
 export interface Line {
   number: number;
@@ -26,6 +27,8 @@ const PREFIXES = [
 const PREFIX = new RegExp(`^(?:${PREFIXES.join('|')}){1,3}`);
 /** `cat` joins a file without a final line end to the next one's first line. */
 const NEXT_FILE = /(?<=\S)(?=# (?:OSU |nThread |nccl-tests |Collective test s)|#-{20})/;
+/** Of pdsh and clush. */
+const HOST = /^(\w[\w.-]*):(?: |$)/;
 
 function cleaned(raw: string): string {
   const text = stripVTControlCharacters(raw.slice(0, WIDEST)).replace(/[\ufeff\0]/g, '');
@@ -47,6 +50,28 @@ export function linesOf(text: string, path: string): Line[] {
       }))
       .filter((line) => line.text !== ''),
   );
+}
+
+function afterHost(text: string): string {
+  return text.replace(HOST, '').replace(PREFIX, '');
+}
+
+/**
+ * "elapsed: " looks like a host's prefix, so only a name that stands before a header is taken for
+ * one. Hosts print at the same time, and each one's lines are put together.
+ */
+export function withoutHosts(lines: Line[], isHeader: (text: string) => boolean): Line[] {
+  const nameIn = ({ text }: Line): string => HOST.exec(text)?.[1] ?? '';
+  const hosts = new Set(
+    lines.filter((line) => nameIn(line) && isHeader(afterHost(line.text))).map(nameIn),
+  );
+  if (hosts.size === 0) return lines;
+  const byHost = groupedBy(lines, (line) => hosts.has(nameIn(line)) && nameIn(line));
+  return [...byHost]
+    .flatMap(([host, own]) =>
+      host ? own.map((line) => ({ ...line, text: afterHost(line.text) })) : own,
+    )
+    .filter(({ text }) => text !== '');
 }
 
 export function wordsOf(text: string): string[] {

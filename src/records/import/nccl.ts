@@ -1,5 +1,14 @@
 // nccl-tests.
-import { ANY_NUMBER, type Cells, NUMBER, numberIn, readCells, skip, WHOLE } from './cells.ts';
+import {
+  ANY_NUMBER,
+  type Cells,
+  NUMBER,
+  numberIn,
+  readCells,
+  skip,
+  WHOLE,
+  wrongResult,
+} from './cells.ts';
 import { type Line, lastMatch, wordsOf } from './lines.ts';
 import { isOfAllBlocks, ncclName } from './nccl-names.ts';
 import { elementsOf, isSkipped, type Reading, type Row, type Section, type Tool } from './tool.ts';
@@ -90,8 +99,7 @@ function rowOf(cells: Cells, place: number, test: Test): Reading {
   const { name, ranks, groups } = test;
   const { line, values } = cells;
   const bytes = Number(values.get('size'));
-  if (isWrong(cells, test))
-    return skip(line, 'wrong_result', `${name} of ${bytes} bytes gave wrong values`);
+  if (isWrong(cells, test)) return wrongResult(line, name, bytes, 'gave wrong values');
   const root = numberIn(cells, 'root') ?? -1;
   const op = name.includes('reduce') ? values.get('redop') : undefined;
   return {
@@ -113,6 +121,7 @@ function readTable(section: Section, path: string): Reading[] {
   const { above, header, below } = section;
   const columns = columnsOf(header);
   const split = (text: string): string[] => splitRow(text, columns);
+  // Sizes repeat by rounding, and for each type, op, root and cycle of -N.
   const found = readCells(rejoined(section), { columns, forms: FORMS, end: END, split });
   const rows = found.flatMap((cells) => (isSkipped(cells) ? [] : cells));
   const layout = layoutOf(above);

@@ -1,6 +1,15 @@
 // The OSU Micro-Benchmarks. They print no rank count.
 import { Refusal } from '../../base/errors.ts';
-import { type Cells, NUMBER, numberIn, readCells, skip, timeIn, WHOLE } from './cells.ts';
+import {
+  type Cells,
+  NUMBER,
+  numberIn,
+  readCells,
+  skip,
+  timeIn,
+  WHOLE,
+  wrongResult,
+} from './cells.ts';
 import { lastMatch } from './lines.ts';
 import { type OsuTest, osuTest } from './osu-names.ts';
 import { elementsOf, isSkipped, type Reading, type Section, type Tool } from './tool.ts';
@@ -33,7 +42,7 @@ function columnsOf({ header }: Section): string[] {
 function rowOf(cells: Cells, time: string, name: string, variant: OsuTest['variant']): Reading {
   const bytes = numberIn(cells, 'Size') ?? 0;
   if (/^fail/i.test(cells.values.get('Validation') ?? ''))
-    return skip(cells.line, 'wrong_result', `${name} of ${bytes} bytes failed its validation`);
+    return wrongResult(cells.line, name, bytes, 'failed its validation');
   const timeUs = timeIn(cells, time, bytes);
   if (typeof timeUs !== 'number') return timeUs;
   return {
@@ -55,7 +64,8 @@ function readTable(section: Section, { name, variant }: OsuTest): Reading[] {
   const [type] = lastMatch(section.above, DATATYPE);
   const elements = elementsOf(type, name.includes('reduce') ? 'sum' : undefined);
   const end = /^\s*# (?:OSU|Datatype)/;
-  return readCells(section.below, { columns, forms: FORMS, end }).map((cells) =>
+  const sizes = { column: 'Size', mustAscend: true };
+  return readCells(section.below, { columns, forms: FORMS, end, sizes }).map((cells) =>
     isSkipped(cells) ? cells : rowOf(cells, time, name, [elements, ...variant]),
   );
 }

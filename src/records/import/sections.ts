@@ -10,6 +10,10 @@ import type { Section, Tool } from './tool.ts';
 const TOOLS = [OSU, IMB, NCCL];
 const MOST_TABLES = 10_000;
 
+export function isHeader(text: string): boolean {
+  return TOOLS.some(({ header }) => header.test(text));
+}
+
 function noTable(lines: readonly Line[], path: string): Refusal {
   const [first] = lines;
   if (!first) return new Refusal(`${path} is empty`);

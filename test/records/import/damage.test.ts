@@ -28,6 +28,8 @@ const SAME: Record<string, (text: string) => string> = {
   'tags inside a row': (text) => text.replace('  12.50', '[1,0]<stdout>:  12.50'),
   "Hydra's ranks": prefixed('[0] '),
   "srun's labels": prefixed('  0: '),
+  "pdsh's hosts": prefixed('node01: '),
+  "pdsh's hosts, then srun's labels": prefixed('gpu-1.example.org: 0: '),
   "GitHub's times": prefixed('bench\tRun it\t2026-03-04T05:06:07.1234567Z '),
   "GitLab's times, then srun's labels": prefixed('2026-03-04T05:06:07.123456Z 01O 0: '),
   "Jenkins's times": prefixed('[05:06:07] '),
