@@ -54,6 +54,6 @@ export function addHistory(program: Command): void {
     .addOption(new Option('-a, --all', 'list every run').conflicts('limit'))
     .option('--label <text>', 'only runs with this label; * stands for any text')
     .option('--kind <kind>', `only one kind: ${KINDS.join(', ')}`)
-    .option('--failed', 'only runs that failed or are partial');
+    .option('--failed', 'only runs that failed, are partial or have wrong results');
   addFormatFlags(command).action(showHistory);
 }

@@ -15,8 +15,8 @@ export interface History {
   skipped: { id: string; path: string; problem: string }[];
 }
 
-export function wentWrong({ exit_code, partial }: Summary): boolean {
-  return partial || (exit_code ?? 0) !== 0;
+export function wentWrong({ exit_code, partial, wrong_results }: Summary): boolean {
+  return partial || wrong_results || (exit_code ?? 0) !== 0;
 }
 
 /** `*` stands for any text. */

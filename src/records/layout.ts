@@ -18,6 +18,7 @@ const HEAD_FIELDS = new Set([
   'type',
   'op',
   'source',
+  'skipped',
 ]);
 
 /** Occurs nowhere earlier in the file, so a file that was cut off lacks it. */

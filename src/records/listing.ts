@@ -21,6 +21,8 @@ export interface Summary
   subject: string;
   exit_code: number | null;
   partial: boolean;
+  /** Rows of an imported file failed their validation. */
+  wrong_results: boolean;
   wall_seconds: number | null;
 }
 
@@ -49,7 +51,7 @@ const OF_LAUNCHES = { ...OF_ALL, wall_seconds: true, exit_code: true } as const;
 const head = z.discriminatedUnion('kind', [
   z.object(z.pick(run, { ...OF_LAUNCHES, command: true, partial: true }).shape),
   z.object(z.pick(bench, { ...OF_LAUNCHES, collectives: true, type: true, op: true }).shape),
-  z.object(z.pick(imported, { ...OF_ALL, source: true }).shape),
+  z.object(z.pick(imported, { ...OF_ALL, source: true, skipped: true }).shape),
 ]);
 
 /** The id is the file's name, by which the run is found, whatever a copied record says. */
@@ -65,9 +67,18 @@ function summarise(fields: z.infer<typeof head>, id: string): Summary {
     subject: subjectOf(fields),
     exit_code: fields.kind === 'import' ? null : fields.exit_code,
     partial: fields.kind === 'run' && fields.partial === true,
+    wrong_results:
+      fields.kind === 'import' &&
+      (fields.skipped ?? []).some(({ cause }) => cause === 'wrong_result'),
     wall_seconds: fields.kind === 'import' ? null : fields.wall_seconds,
     git,
   };
+}
+
+/** Older imports have `skipped` beyond their first line. */
+function briefOf(json: unknown): z.infer<typeof head> | undefined {
+  const fields = head.safeParse(json).data;
+  return fields?.kind === 'import' && !fields.skipped ? undefined : fields;
 }
 
 /** Undefined if a prune took the file meanwhile. */
@@ -78,7 +89,7 @@ function entryOf(file: StoredFile): Entry | undefined {
   try {
     refuseNewerFormat(json, path);
     if (peeked?.flaw) throw damaged(path, peeked.flaw);
-    const brief = peeked && head.safeParse(json).data;
+    const brief = peeked && briefOf(json);
     if (!brief) json = parseJson(readStoredText(path), path);
     return { id, path, summary: summarise(brief ?? conform(head, json, path), id) };
   } catch (error) {

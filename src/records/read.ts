@@ -1,13 +1,14 @@
 import { messageOf, Refusal } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
 import { notice } from '../base/terminal.ts';
+import { shortened } from '../base/units.ts';
 import { readUserText } from '../base/user-file.ts';
 import { LARGEST_RECORD, parseRecord, readStored } from './decode.ts';
 import { importText } from './import/index.ts';
-import { noteSkipped } from './listing.ts';
+import { entriesOf, labelOf, noteSkipped } from './listing.ts';
 import { NO_RUNS, resolveName } from './names.ts';
 import type { StoredRecord } from './schema.ts';
-import { isPresent, storedFiles } from './store.ts';
+import { isPresent, type StoredFile, storedFiles } from './store.ts';
 
 interface FileOptions {
   /** For a benchmark's output that does not say. */
@@ -50,6 +51,16 @@ export function recentRecords(most: number): StoredRecord[] {
   return records;
 }
 
+function noteNamesakes(label: string, id: string, files: readonly StoredFile[]): void {
+  for (const older of entriesOf(files.filter((file) => file.id < id))) {
+    if (labelOf(older) !== label) continue;
+    notice(
+      `several runs have the label '${shortened(label)}', and this is the newest, ${id}; \`hpcrun history --label\` lists them`,
+    );
+    return;
+  }
+}
+
 /** A stored run, a record's file or a benchmark's output; the latest run if there is no name. */
 export function findRecord(name: string | undefined, options: FileOptions = {}): StoredRecord {
   if (name === undefined) {
@@ -57,7 +68,9 @@ export function findRecord(name: string | undefined, options: FileOptions = {}):
     if (!latest) throw new Refusal(NO_RUNS);
     return asRecorded(latest, options);
   }
-  const named = resolveName(name, storedFiles());
+  const files = storedFiles();
+  const named = resolveName(name, files);
+  if (named?.record?.label === name) noteNamesakes(name, named.id, files);
   return named
     ? asRecorded(named.record ?? readStored(named.path), options)
     : readFile(name, options);

@@ -17,8 +17,8 @@ function localTime({ started_at }: Summary): string {
   return `${day} ${twoDigits(time.getHours())}:${twoDigits(time.getMinutes())}`;
 }
 
-function resultOf({ exit_code, partial }: Summary): string {
-  if (exit_code === null) return '';
+function resultOf({ exit_code, partial, wrong_results }: Summary): string {
+  if (exit_code === null) return wrong_results ? 'wrong results' : '';
   if (exit_code === 0) return partial ? 'partial' : 'ok';
   return `failed (${exit_code})${partial ? ', partial' : ''}`;
 }

@@ -187,3 +187,23 @@ test('the command limits the terminal alone, and an empty store is no error', as
   expect(outputs[0].stderr).toMatch(/--all lists/);
   expectRefusal(await scratch.work.hpcrun(['history', '-n', '0']), 2, /1 or more, not '0'/);
 });
+
+test('an import with wrong results is listed as failed, wherever its file has them', () => {
+  const skipping = (cause: string) => ({ ...imported, skipped: [{ line: 5, cause, reason: '' }] });
+  const { skipped } = skipping('wrong_result');
+  put(1, layOut(skipping('wrong_result')));
+  put(2, layOut(imported).replace('\n', `\n"skipped":${JSON.stringify(skipped)},`));
+  put(3, layOut(skipping('cut_off')));
+  expect(peek(pathOf(1))?.json).toHaveProperty('skipped', skipped);
+  expect(idsOf({ onlyFailed: true })).toEqual([idOf(2), idOf(1)]);
+  expect(renderHistory(runsOf(), new Chalk({ level: 0 })).match(/wrong results/g)).toHaveLength(2);
+});
+
+test('a label that several runs have says so', () => {
+  ['many', 'one', 'many'].forEach((label, at) => put(at + 1, { label }));
+  findRecord('one');
+  findRecord(idOf(3));
+  expect(scratch.messages).toEqual([]);
+  expect(findRecord('many').id).toBe(idOf(3));
+  expect(scratch.messages).toEqual([expect.stringContaining("several runs have the label 'many'")]);
+});

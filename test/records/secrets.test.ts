@@ -38,6 +38,7 @@ test.each([
 test.each([
   'lmp -in in.lj -var seed 123456 -p 2x2 -k on',
   './ring --token 42 --token=7 --tokens 1000000 --token-budget=1000000 --eos-token=<|end|>',
+  './train --max-token abcdef123456',
   './train --max-tokens=1000000 --tokenizer gpt2-large TOKENIZERS_PARALLELISM=disabled',
   './sort --key=timestamp --sort-key timestamp --second-pass refine --secret-sharing shamir',
   './app --password-file /run/pw --no-password input.dat --secret=false --password --verbose',
