@@ -1,4 +1,5 @@
 import { parseThreshold } from '../analysis/verdict.ts';
+import { notice } from '../base/terminal.ts';
 import { findRecord } from '../records/read.ts';
 import { compareRecords, type Named } from '../report/compare/compare.ts';
 import { comparisonMarkdown, comparisonSheet, renderComparison } from '../report/compare/render.ts';
@@ -18,5 +19,6 @@ export function compareNamed(a: string, b: string, flags: CompareFlags): void {
     csv: () => toCsv(comparisonSheet(comparison)),
     markdown: () => comparisonMarkdown(comparison),
   });
-  if (comparison.verdict === 'regression') process.exitCode = 1;
+  if (comparison.failure) notice(`the exit status is 1, because ${comparison.failure}`);
+  if (comparison.verdict === 'regression' || comparison.failure) process.exitCode = 1;
 }

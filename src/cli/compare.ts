@@ -11,7 +11,7 @@ export function addCompare(program: Command): void {
     .command('compare')
     .summary('set two runs side by side')
     .description(
-      'Shows how B differs from A, and exits with 1 if B is slower beyond the threshold.',
+      'Shows how B differs from A, and exits with 1 if B is slower beyond the threshold, failed or has a wrong result.',
     )
     .argument(
       '<a>',

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLEAN, osu } from '../records/import/logs.ts';
+import { syntheticRun } from '../records/synthetic.ts';
 import { expectRefusal, ROOT, Workspace } from './workspace.ts';
 
 test('an imported file is stored, shown and compared', async () => {
@@ -55,4 +56,23 @@ test('a released import record is still shown', async () => {
     /allgather \(float\) on 4 ranks\n.*\n *4 KiB +12\.5 +12\.0 +0\.328 +0\.246\n/,
   );
   expect(stdout).toContain('Left out for wrong results: line 11.');
+});
+
+test.each([
+  [
+    'has a wrong result',
+    osu(['8 2.00']),
+    osu(['8 2.00 Pass', '16 2.00 Fail'], undefined, 'Size,Avg Latency(us),Validation'),
+  ],
+  [
+    'failed: rank 1 died',
+    JSON.stringify(syntheticRun(2)),
+    JSON.stringify(syntheticRun(2, { exit_code: 139, failure: 'rank 1 died' })),
+  ],
+])('compare exits with 1 if B %s', async (why, good, bad) => {
+  const work = new Workspace();
+  const result = await work.hpcrun(['compare', work.write('a', good), work.write('b', bad)]);
+  expect(result.exitCode).toBe(1);
+  expect(result.stdout).toContain(`inconclusive: B ${why}`);
+  expect(result.stderr).toContain(`the exit status is 1, because B ${why}`);
 });

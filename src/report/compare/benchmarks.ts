@@ -51,11 +51,11 @@ function rowOf(pair: Pair, threshold: number, stepUs: number): ComparedRow {
 
 /** Rows that a file lost matter only where the other side has them. */
 function flawOf(record: BenchmarkRecord, side: string, lacksRows: boolean): string | undefined {
-  if (record.kind === 'bench') return failureOf(record, side);
-  const { skipped = [] } = record;
-  const lost =
-    skipped.find(({ cause }) => cause === 'wrong_result') ?? (lacksRows ? skipped[0] : undefined);
-  return lost && `${side} is incomplete: at line ${lost.line}, ${lost.reason}`;
+  const lost = record.kind === 'import' && lacksRows ? record.skipped?.[0] : undefined;
+  return (
+    failureOf(record, side) ??
+    (lost && `${side} is incomplete: at line ${lost.line}, ${lost.reason}`)
+  );
 }
 
 function reasonOf(findings: readonly Finding[], threshold: number): string {

@@ -2,7 +2,7 @@ import { Refusal } from '../../base/errors.ts';
 import type { StoredRecord } from '../../records/schema.ts';
 import { subjectOf } from '../../records/subject.ts';
 import { compareBenchmarks } from './benchmarks.ts';
-import type { Comparison, Judgement, Side } from './comparison.ts';
+import { type Comparison, failureOf, type Judgement, type Side } from './comparison.ts';
 import { differencesOf } from './differences.ts';
 import { compareRuns } from './runs.ts';
 
@@ -30,5 +30,16 @@ function judge(a: Named, b: Named, threshold: number): Judgement {
 export function compareRecords(a: Named, b: Named, threshold: number): Comparison {
   const { verdict, reason, rows, notes } = judge(a, b, threshold);
   const differences = differencesOf(a.record, b.record);
-  return { verdict, reason, threshold, a: sideOf(a), b: sideOf(b), differences, rows, notes };
+  const failure = failureOf(b.record, 'B') ?? null;
+  return {
+    verdict,
+    reason,
+    failure,
+    threshold,
+    a: sideOf(a),
+    b: sideOf(b),
+    differences,
+    rows,
+    notes,
+  };
 }

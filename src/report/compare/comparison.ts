@@ -1,6 +1,6 @@
 // Two records side by side. This is also what --json prints.
 import type { Finding, Verdict } from '../../analysis/verdict.ts';
-import type { LaunchRecord } from '../../records/schema.ts';
+import type { StoredRecord } from '../../records/schema.ts';
 
 export interface ComparedRow {
   name: string;
@@ -43,6 +43,8 @@ export interface Side {
 }
 
 export interface Comparison extends Judgement {
+  /** B's failure or wrong result, which is a bad answer whatever the verdict. */
+  failure: string | null;
   threshold: number;
   a: Side;
   b: Side;
@@ -58,7 +60,12 @@ export function slowerBeyond(threshold: number): string {
   return `slower by more than ${Number((100 * threshold).toPrecision(9))}%`;
 }
 
-export function failureOf({ exit_code, failure }: LaunchRecord, side: string): string | undefined {
+export function failureOf(record: StoredRecord, side: string): string | undefined {
+  if (record.kind === 'import') {
+    const wrong = record.skipped?.find(({ cause }) => cause === 'wrong_result');
+    return wrong && `${side} has a wrong result: at line ${wrong.line}, ${wrong.reason}`;
+  }
+  const { exit_code, failure } = record;
   return exit_code !== 0 || failure
     ? `${side} failed: ${failure ?? `exit ${exit_code}`}`
     : undefined;

@@ -132,6 +132,9 @@ describe('benchmarks', () => {
     expect(compare(good, wrong).verdict).toBe('inconclusive');
     expect(compare(read(CLEAN.osu), cut).verdict).toBe('inconclusive');
     expect(compare(cut, cut).verdict).toBe('pass');
+    expect(compare(good, wrong).failure).toMatch(/^B has a wrong result: at line 5/);
+    expect(compare(wrong, good).failure).toBeNull();
+    expect(compare(read(CLEAN.osu), cut).failure).toBeNull();
   });
 });
 
