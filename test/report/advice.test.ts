@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { adviceOn } from '../../src/report/profile/advice.ts';
 import { profileOf } from '../../src/report/profile/profile.ts';
 import { findSetting } from '../../src/settings/registry.ts';
-import { calls, position, runOf, timedOut } from './runs.ts';
+import { calls, position, runOf, shown, timedOut } from './runs.ts';
 
 const alike = (functions, changes = {}) => runOf(() => functions, changes);
 const adviceFor = (record) => adviceOn(profileOf(record));
@@ -59,7 +59,7 @@ test.each([
 });
 
 test('much time in MPI is never passed over', () => {
-  expect(said(alike([calls('Recv', 100, 6, 1e6)]))).toMatch(/^MPI_Recv takes 60%.*no one cause/);
+  expect(said(alike([calls('Send', 100, 6, 1e6)]))).toMatch(/^MPI_Send takes 60%.*no one cause/);
 });
 
 test('waiting for a slow rank is blamed on it, and not on the functions that wait', () => {
@@ -120,7 +120,9 @@ test('a very short run is not judged', () => {
     per_rank: { ...per_rank, wall_seconds: per_rank.rank.map(() => 0.01) },
   };
   expect(said(short)).toMatch(/10.0 ms, too short to judge. Profile a longer run.$/);
-  expect(said({ ...short, exit_code: 139 })).toMatch(/Mend the failure first.$/);
+  expect(said({ ...short, exit_code: 139 })).toBe(
+    'Mend the failure first: the job ended with status 139.',
+  );
 });
 
 test('a run without counters gets no advice', () => {
@@ -163,4 +165,46 @@ describe('a job that was cut short', () => {
       /Raise --timeout.*\nMPI_Barrier takes/,
     );
   });
+});
+
+test.each([2, 200])('a rank of %i that works on while the others are in MPI_Finalize', (size) => {
+  const { per_rank, ...rest } = alike([calls('Bcast', 1, 0.001)], { size });
+  const wall_seconds = per_rank.rank.map((rank) => (rank === 0 ? 10 : 0.01));
+  const record = {
+    ...rest,
+    per_rank: { ...per_rank, wall_seconds },
+    awaited: { rank: 0, seconds: 9 },
+  };
+  expect(adviceFor(record)).toEqual([
+    expect.stringMatching(/^Rank 0 .* 90% of its wall time. They reach MPI_Finalize 9.99 s before/),
+  ]);
+  expect(shown(record)).toMatch(/^waiting .* 9.00 s on average, counting MPI_Finalize$/m);
+});
+
+test('an imbalance that moves is offered only where it could explain the waiting', () => {
+  const moving = /no one rank is slow. An imbalance may move/;
+  expect(said(alike([calls('Allreduce', 100, 5, 8)]))).toMatch(moving);
+  expect(said(alike([calls('Waitall', 100, 5)]))).toMatch(moving);
+  expect(adviceFor(alike([calls('Barrier', 100, 5)]))[1]).toMatch(moving);
+  expect(said(alike([calls('Allreduce', 1e6, 5, 8)]))).not.toMatch(moving);
+  expect(said(alike([calls('Allreduce', 100, 9.9, 1e8)]))).not.toMatch(moving);
+  expect(said(runOf((rank) => [calls('Waitall', 100, rank ? 8 : 4)]))).not.toMatch(moving);
+});
+
+test.each([0.01, 8])('a crash comes first, when the others have waited for %d s', (seconds) => {
+  const advice = adviceFor(
+    alike([calls('Allreduce', 500, 0.1, 8)], {
+      ...timedOut(
+        { ...position([0], 'exited with status 14 in MPI_Recv from 3, tag 0'), ended: true },
+        position([1, 2], 'MPI_Allreduce, call 501', seconds),
+        { ...position([3], 'killed by SIGSEGV after MPI_Allreduce, call 500'), ended: true },
+      ),
+      exit_code: 139,
+      failure: 'rank 3 was killed by SIGSEGV on a',
+    }),
+  );
+  expect(advice[0]).toBe(
+    'Mend the failure first: rank 3 was killed by SIGSEGV on a. Rank 3 ended after MPI_Allreduce, call 500.',
+  );
+  expect(advice.join('\n')).not.toContain('Nothing stands out');
 });

@@ -36,7 +36,7 @@ test('shares, spread and the folded row are those of the counters', () => {
     ]),
   );
   expect(text).toMatch(
-    /^in MPI +31.5% of 10.0 s wall time; least 10.0% \(rank 1\), greatest 40.0% \(rank 2\)/m,
+    /^in MPI +31.5% of 10.0 s mean wall time; least 10.0% \(rank 1\), greatest 40.0% \(rank 2\)/m,
   );
   expect(text).toMatch(/^waiting +for rank 1 on a: the others wait 2.87 s/m);
   expect(text).toMatch(/^besides +MPI_Init 5.00 s a rank/m);
@@ -48,7 +48,9 @@ test('shares, spread and the folded row are those of the counters', () => {
     new RegExp(`^${folded} others +${4 * folded} .* 0 +1 .* ${20 * folded} ms +0$`, 'm'),
   );
   expect(text).toMatch(/^total +520 +300 .* 12.6 s +31.5% /m);
-  expect(text).toMatch(/^ran +Allreduce: tiny 75%\nfallback 25% of Allreduce: a user op/m);
+  expect(text).toMatch(
+    /^ran +algorithms for Allreduce: tiny 75%\nfallback 25% of Allreduce: a user op/m,
+  );
 });
 
 test('a long name takes a column from the table only if its function costs something', () => {

@@ -12,15 +12,15 @@ import {
   tinyMessages,
   unservedCollectives,
 } from './rules/calls.ts';
+import { explainFailure } from './rules/failure.ts';
 import { costlyFallbacks } from './rules/fallbacks.ts';
-import { meanWall, ofWallTime, type Rule } from './rules/finding.ts';
+import { DOMINANT_SHARE, meanWall, ofWallTime, type Rule } from './rules/finding.ts';
 import { explainHang, TIMED_OUT } from './rules/hang.ts';
-import { barriers, crowding, imbalance } from './rules/load.ts';
+import { barriers, crowding, imbalance, movingImbalance } from './rules/load.ts';
 import { placement } from './rules/placement.ts';
 
 /** In a shorter run, the shares are mostly those of first calls and of the scheduler. */
 const SHORTEST_SECONDS = 0.1;
-const DOMINANT_SHARE = 0.3;
 
 const RULES: readonly Rule[] = [
   crowding,
@@ -35,6 +35,7 @@ const RULES: readonly Rule[] = [
   unservedCollectives,
   independentFileAccess,
   placement,
+  movingImbalance,
 ];
 
 function withoutFindings(profile: Profile): string {
@@ -57,15 +58,30 @@ function withoutFindings(profile: Profile): string {
   );
 }
 
+function isTooShort(profile: Profile): boolean {
+  return profile.wall !== null && meanWall(profile) < SHORTEST_SECONDS;
+}
+
+/** One rank can work for long after all the others are done. */
+function rulesFor(profile: Profile): readonly Rule[] {
+  if (profile.wall === null) return [];
+  if (!isTooShort(profile)) return RULES;
+  return (profile.ranks[profile.awaitedAt]?.wall ?? 0) < SHORTEST_SECONDS ? [] : [imbalance];
+}
+
+function findingsOf(profile: Profile): string[] {
+  return rulesFor(profile)
+    .flatMap((rule) => rule(profile))
+    .toSorted((a, b) => b.weight - a.weight)
+    .map(({ text }) => text);
+}
+
 function timingAdvice(profile: Profile): string[] {
-  if (profile.wall === null) return [withoutFindings(profile)];
-  if (meanWall(profile) < SHORTEST_SECONDS) {
-    const next =
-      profile.record.exit_code === 0 ? 'Profile a longer run.' : 'Mend the failure first.';
-    return [`A rank was counted for ${timeText(meanWall(profile))}, too short to judge. ${next}`];
-  }
-  const findings = RULES.flatMap((rule) => rule(profile)).toSorted((a, b) => b.weight - a.weight);
-  return findings.length > 0 ? findings.map(({ text }) => text) : [withoutFindings(profile)];
+  const findings = findingsOf(profile);
+  if (findings.length > 0) return findings;
+  if (!isTooShort(profile)) return [withoutFindings(profile)];
+  const next = profile.record.exit_code === 0 ? ' Profile a longer run.' : '';
+  return [`A rank was counted for ${timeText(meanWall(profile))}, too short to judge.${next}`];
 }
 
 /** Plain sentences, the most valuable first. None if nothing was counted. */
@@ -74,6 +90,8 @@ export function adviceOn(profile: Profile): string[] {
   if (whyUncounted(record)) return [];
   // The wait at the end of a hung job drowns every other share.
   const hang = explainHang(record);
+  const failure = explainFailure(record);
+  if (failure) return [failure, ...(hang ? [hang] : findingsOf(profile))];
   if (hang) return [hang];
   const isRunning = record.exit_code === TIMED_OUT && (record.positions ?? []).length > 0;
   if (!isRunning) return timingAdvice(profile);

@@ -7,7 +7,16 @@ import { describePosition } from '../../records/positions.ts';
 import type { MissingRanks, RunRecord } from '../../records/schema.ts';
 import type { Fact } from '../lines.ts';
 import { rankOnHost, shareText, timeText } from './figures.ts';
-import { mpiShare, perRank, type Profile, shareOf, whyPartial, whyUncounted } from './profile.ts';
+import { roomFacts } from './posted.ts';
+import {
+  finalizeLead,
+  mpiShare,
+  perRank,
+  type Profile,
+  shareOf,
+  whyPartial,
+  whyUncounted,
+} from './profile.ts';
 
 export function describeMissing({ ranks, host, reason }: MissingRanks): string {
   return `${rankList(ranks)}${host === null ? '' : ` on ${shortened(host)}`}: ${reason}`;
@@ -20,7 +29,7 @@ export function partialFacts(record: RunRecord): Fact[] {
 
 function inMpi(profile: Profile): string {
   const { ranks, wall } = profile;
-  const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} wall time`;
+  const overall = `${shareText(mpiShare(profile))} of ${timeText(perRank(profile, wall ?? 0))} ${ranks.length > 1 ? 'mean ' : ''}wall time`;
   const timed = ranks.flatMap(({ rank, inMpi: part, wall: whole }) => {
     const share = shareOf(part, whole);
     return share === null ? [] : { rank, share };
@@ -40,10 +49,12 @@ function unfinished({ record, ranks, functions, wall }: Profile): string {
     : `${shareText(share)} of the wall time was in calls that never returned, which the table lacks`;
 }
 
-function awaited({ record, ranks, awaitedAt }: Profile): string {
+function awaited(profile: Profile): string {
+  const { record, ranks, awaitedAt } = profile;
   const slow = ranks[awaitedAt];
   if (!slow || !record.awaited) return '';
-  return `for ${rankOnHost(slow)}: the others wait ${timeText(record.awaited.seconds)} on average`;
+  const where = finalizeLead(profile) === null ? '' : ', counting MPI_Finalize';
+  return `for ${rankOnHost(slow)}: the others wait ${timeText(record.awaited.seconds)} on average${where}`;
 }
 
 function startAndEnd(profile: Profile): string {
@@ -86,5 +97,6 @@ export function overviewOf(profile: Profile, rank?: number): Fact[] {
     ...listFacts('stopped', shown.map(describePosition)),
     ...listFacts('missing', missing.map(describeMissing)),
     ...timeFacts(profile),
+    ...roomFacts(profile),
   ];
 }

@@ -3,6 +3,9 @@ import { sum } from '../../analysis/sums.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import type { FunctionCalls, RunRecord, Traffic } from '../../records/schema.ts';
 
+/** Of the awaited rank's wall time. */
+const NOTABLE_LEAD = 0.02;
+
 export interface RankTime {
   rank: number;
   host: string | null;
@@ -101,6 +104,15 @@ export function mpiShare({ ranks, wall }: Profile): number | null {
     sum(ranks, ({ inMpi }) => inMpi),
     wall,
   );
+}
+
+/** How long before the awaited rank the others reach MPI_Finalize, on average. Null if it is little. */
+export function finalizeLead({ record, ranks, awaitedAt, wall }: Profile): number | null {
+  const slow = ranks[awaitedAt];
+  if (!slow || wall === null || ranks.length < 2 || record.paused || record.positions?.length)
+    return null;
+  const lead = slow.wall - (wall - slow.wall) / (ranks.length - 1);
+  return lead > NOTABLE_LEAD * slow.wall ? lead : null;
 }
 
 /** Null if something was counted. */

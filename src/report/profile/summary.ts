@@ -8,6 +8,7 @@ import { factsOf, titleOf } from '../record.ts';
 import { adviceOn } from './advice.ts';
 import { fallbacksOf } from './fallback-sums.ts';
 import { describeMissing, partialFacts, timeFacts } from './overview.ts';
+import { roomFacts } from './posted.ts';
 import { type Profile, shareOf, whyUncounted } from './profile.ts';
 import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './screen.ts';
 import { adviceLines, glimpse, list } from './summary-parts.ts';
@@ -19,7 +20,7 @@ import { trafficGlimpse } from './topics/traffic.ts';
 /** A cheaper fallback is only named, unless there is room to explain it. */
 const COSTLY_SHARE = 0.01;
 const MOST_POSITIONS = 6;
-const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2 };
+const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2, bytes: 2 };
 
 /** The MPI shares the machine's line, and the commit the run's. */
 function briefFacts({ record }: Profile): Fact[] {
@@ -106,7 +107,7 @@ export function renderSummary(profile: Profile, paint: ChalkInstance): string[] 
   const title = paint.bold(titleOf(record, SCREEN_COLUMNS));
   const head = fixed([title, ...facts([...briefFacts(profile), ...partialFacts(record)])]);
   const { positions, missing } = rankGroupParts(profile, paint);
-  const times = fixed(facts(timeFacts(profile)));
+  const times = fixed(facts([...timeFacts(profile), ...roomFacts(profile)]));
   const functions = functionsPart(profile, paint);
   const algorithms = { least: 1, lines: glimpse('ran', algorithmsGlimpse(profile), paint) };
   const fallbacks = fallbacksPart(profile, paint);

@@ -7,9 +7,9 @@ import {
   callsOf,
   costOf,
   type Finding,
+  isBusy,
   LARGE_SHARE,
   matching,
-  meanWall,
   namesOf,
   NOTABLE_SHARE,
   ofWallTime,
@@ -18,8 +18,6 @@ import {
 } from './finding.ts';
 
 const TINY_BYTES = 256;
-/** Of one rank. Where calls are rarer, their time is not latency. */
-const BUSY_CALLS_PER_SECOND = 5000;
 const POLLS_PER_MESSAGE = 20;
 const MANY_COMMUNICATORS = 50;
 
@@ -35,10 +33,6 @@ const EQUAL_BLOCKS = new Map([
   ['MPI_Scatterv', 'MPI_Scatter'],
   ['MPI_Reduce_scatter', 'MPI_Reduce_scatter_block'],
 ]);
-
-function isBusy(profile: Profile, functions: readonly FunctionCalls[]): boolean {
-  return perRank(profile, callsOf(functions)) >= BUSY_CALLS_PER_SECOND * meanWall(profile);
-}
 
 function meanBytes(functions: readonly FunctionCalls[]): number {
   return sum(functions, ({ bytes }) => bytes) / callsOf(functions);

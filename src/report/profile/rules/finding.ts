@@ -15,6 +15,9 @@ export type Rule = (profile: Profile) => Finding[];
 
 export const NOTABLE_SHARE = 0.05;
 export const LARGE_SHARE = 0.1;
+export const DOMINANT_SHARE = 0.3;
+/** Of one rank. Where calls are rarer, their time is not latency. */
+const BUSY_CALLS_PER_SECOND = 5000;
 
 export const SEND = /^MPI_(Send|[BRS]send|I[brs]?send|I?[Ss]endrecv(_replace)?)$/;
 export const POINT_TO_POINT =
@@ -56,4 +59,8 @@ export function ofWallTime({ wall }: Profile, parts: readonly { seconds: number 
 
 export function meanWall(profile: Profile): number {
   return perRank(profile, profile.wall ?? 0);
+}
+
+export function isBusy(profile: Profile, functions: readonly FunctionCalls[]): boolean {
+  return perRank(profile, callsOf(functions)) >= BUSY_CALLS_PER_SECOND * meanWall(profile);
 }

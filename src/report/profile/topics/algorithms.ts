@@ -49,9 +49,9 @@ export function pathRows({ functions }: Profile): PathRow[] {
   );
 }
 
-/** Such as "Bcast: queue 90%, single_copy 10%", in shares of the calls. */
+/** Such as "algorithms for Bcast: queue 90%, single_copy 10%", in shares of the calls. */
 export function algorithmsGlimpse({ functions }: Profile): string[] {
-  return functions.flatMap(({ name, count, paths }) => {
+  const items = functions.flatMap(({ name, count, paths }) => {
     const algorithms = paths
       .filter(({ accelerated }) => accelerated)
       .map(
@@ -61,6 +61,7 @@ export function algorithmsGlimpse({ functions }: Profile): string[] {
       );
     return algorithms.length > 0 ? `${briefName(name)}: ${algorithms.join(', ')}` : [];
   });
+  return items.map((item, at) => (at === 0 ? `algorithms for ${item}` : item));
 }
 
 export function describeFallback({ reason, count, functions }: Fallback): string {

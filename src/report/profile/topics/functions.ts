@@ -2,6 +2,7 @@
 import { isStartOrEnd } from '../../../records/functions.ts';
 import { bytesText, exactText, type Figure, shareText, timeText } from '../figures.ts';
 import { type FunctionRow, jointRow, rowOf, rowsOfRank } from '../function-rows.ts';
+import { roomNotes } from '../posted.ts';
 import { costliestFirst, type Profile } from '../profile.ts';
 import { type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
@@ -78,7 +79,11 @@ export const functionsTopic: Topic = {
   section(profile, rank) {
     if (rank !== undefined) {
       const table = tableOf(fieldsOfRank(), startAndEndLast(rowsOfRank(profile, rank)));
-      return { title: `Functions of rank ${rank}`, table, notes: [SHARE_NOTE, SPREAD_NOTE] };
+      return {
+        title: `Functions of rank ${rank}`,
+        table,
+        notes: [SHARE_NOTE, SPREAD_NOTE, ...roomNotes(profile)],
+      };
     }
     const spread = spreadFields(profile);
     const total =
@@ -89,7 +94,7 @@ export const functionsTopic: Topic = {
         [...tallyFields(exactText), ...spread],
         startAndEndLast(allRows(profile), total),
       ),
-      notes: spread.length > 0 ? [SHARE_NOTE, SPREAD_NOTE] : [SHARE_NOTE],
+      notes: [SHARE_NOTE, ...(spread.length > 0 ? [SPREAD_NOTE] : []), ...roomNotes(profile)],
     };
   },
   sheet: (profile, rank) =>

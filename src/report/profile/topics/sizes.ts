@@ -2,6 +2,7 @@
 import { sum } from '../../../analysis/sums.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { briefName, bytesText, exactText, roughShareText, shareText } from '../figures.ts';
+import { postingFunctions, roomNotes } from '../posted.ts';
 import { type Profile, shareOf } from '../profile.ts';
 import { barField, type Field, sheetOf, tableOf, type Topic } from '../section.ts';
 
@@ -41,11 +42,12 @@ function rowsOf({ functions }: Profile): SizeClass[] {
   return functions.flatMap(sizeClassesOf);
 }
 
-/** The commonest size class of the costliest functions. */
-export function sizesGlimpse({ functions }: Profile): string[] {
-  return functions.flatMap((calls) => {
+/** The commonest size class of the costliest functions. Posted room is no message's size. */
+export function sizesGlimpse(profile: Profile): string[] {
+  const posting = new Set(postingFunctions(profile));
+  return profile.functions.flatMap((calls) => {
     const classes = sizeClassesOf(calls);
-    if (classes.length === 0) return [];
+    if (classes.length === 0 || posting.has(calls)) return [];
     const { bytes, below, count, share } = classes.reduce((a, b) => (b.count > a.count ? b : a));
     // Calls whose mean is the least size of their one class all have that size.
     const isExact = bytes < 2 || (classes.length === 1 && calls.bytes === count * bytes);
@@ -62,7 +64,7 @@ export const sizesTopic: Topic = {
     return {
       title: 'Bytes in a call',
       table: tableOf(FIELDS, rows),
-      notes: rows.length > 0 ? [] : ['No call moved data.'],
+      notes: rows.length > 0 ? roomNotes(profile) : ['No call moved data.'],
     };
   },
   sheet: (profile) => sheetOf(FIELDS, rowsOf(profile)),
