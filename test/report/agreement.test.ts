@@ -23,6 +23,12 @@ test('ranks whose counters were lost are in no mean and no sum', () => {
   expect(renderPage([record], [])).toContain('summed over 4 ranks of 6.');
 });
 
+test('MPI_Init and MPI_Finalize are in no total of calls', () => {
+  const record = runOf(() => ['Init', 'Send', 'Recv', 'Finalize'].map((name) => calls(name, 1, 1)));
+  expect(shown(record)).toMatch(/^total +8 /m);
+  expect(renderPage([record], [])).toContain('calls counted</dt><dd>8 ');
+});
+
 test('a pause by MPI_Pcontrol is no change of speed', () => {
   const paused = run({ paused: true, mpi_seconds: 4 });
   expect(compare(paused, run()).verdict).toBe('pass');

@@ -11,7 +11,7 @@ import { type Entry, isIncomplete, startOf, titleOf } from './entries.ts';
 import { type Content, html } from './markup.ts';
 import { UNKNOWN } from './numbers.ts';
 import { profileSection } from './profile/section.ts';
-import { note, table } from './tables.ts';
+import { alert, note, table } from './tables.ts';
 
 function toolOf(record: StoredRecord): string {
   return record.kind === 'import' ? describeTool(record) : describeMpi(record.mpi);
@@ -33,10 +33,6 @@ function allFacts(record: StoredRecord): (readonly [string, string | null])[] {
     ...factsOf(record),
     ['hosts', hosts.length > 1 ? listed(hosts) : null],
   ];
-}
-
-function alert(heading: string, text: string): Content {
-  return html`<p class="alert"><b>${heading}</b> ${text}</p>`;
 }
 
 function launchAlerts(record: LaunchRecord): Content {

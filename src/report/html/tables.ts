@@ -13,6 +13,10 @@ export function note(...sentences: (string | false | undefined)[]): Content {
   return said.length > 0 && html`<p class="note">${said}</p>`;
 }
 
+export function alert(heading: string, text: string): Content {
+  return html`<p class="alert"><b>${heading}</b> ${text}</p>`;
+}
+
 /** It scrolls sideways by itself where the screen is narrow. */
 export function table<Row>(
   columns: readonly Column<Row>[],

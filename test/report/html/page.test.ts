@@ -65,7 +65,10 @@ test("sizes of all blocks are drawn as one rank's, and rows with wrong results a
   const skipped = [{ line: 9, cause: 'wrong_result', reason: 'validation failed' }];
   const texts = show(imported([4096], { name: 'allgather', block_bytes: 1024 }, { skipped }));
   expect(texts('figcaption')).toContain('Latency at 1 KiB');
-  expect(texts('.alert')).toEqual(['Left out for wrong results: line 9 of the file.']);
+  expect(texts('.alert')).toEqual([
+    'Left out for wrong results: line 9 of the file.',
+    'Left out for wrong results: line 9 of osu.txt.',
+  ]);
 });
 
 test('a barrier gets bars and no bandwidth', () => {
@@ -192,4 +195,16 @@ test('no damage that the schema lets through crashes the page or puts NaN into i
     }),
     { seed: 5, numRuns: 100 },
   );
+});
+
+test('no line bridges a wrong result, and the warning stands with its chart', () => {
+  const wrong = { line: 7, cause: 'wrong_result', reason: '', name: 'allreduce', bytes: 32 };
+  const lines = (record) => show(record)('[aria-label="line"] path', 'Latency');
+  const parted = imported([8, 16, 64, 128], {}, { skipped: [wrong] });
+  expect(lines(parted)).toHaveLength(2);
+  expect(lines({ ...parted, skipped: [{ ...wrong, bytes: 16 }] })).toHaveLength(1);
+  expect(lines({ ...parted, skipped: [{ ...wrong, name: 'bcast' }] })).toHaveLength(1);
+  expect(show(bench([8, 64]), parted)('#benchmarks h3 + .alert')).toEqual([
+    'Left out for wrong results: line 7 of B · osu.txt.',
+  ]);
 });

@@ -15,7 +15,7 @@ export interface Series extends Key {
 }
 
 interface Trace extends Key {
-  values: { bytes: number; value: number; text: string }[];
+  values: { bytes: number; value: number; text: string; stretch?: number }[];
 }
 
 function tracesOf(
@@ -27,7 +27,12 @@ function tracesOf(
     points.flatMap((point) => {
       const value = valueOf(point);
       return isPositive(value)
-        ? { bytes: point.bytes, value, text: describe(showNumber(value), point) }
+        ? {
+            bytes: point.bytes,
+            value,
+            text: describe(showNumber(value), point),
+            stretch: point.stretch,
+          }
         : [];
     });
   return series
@@ -44,8 +49,9 @@ const allSizes = (traces: readonly Trace[]): number[] =>
 /** The line leaves out a size of zero, which is not on the axis' scale. */
 function marksOf(trace: Trace, x: SizeAxis): Markish {
   const isDashed = trace.shape === 'dashes';
-  const points = trace.values.map(({ bytes, value, text }) => ({
+  const points = trace.values.map(({ bytes, value, text, stretch = 0 }) => ({
     bytes,
+    stretch,
     x: x.place(bytes),
     y: value,
     title: visibleText(`${trace.name}, ${showBytes(bytes)}: ${text}`),
@@ -54,7 +60,12 @@ function marksOf(trace: Trace, x: SizeAxis): Markish {
   return [
     line(
       points.filter(({ bytes }) => bytes > 0),
-      { ...channels, strokeWidth: 1.8, strokeDasharray: isDashed ? DASHES : undefined },
+      {
+        ...channels,
+        z: 'stretch',
+        strokeWidth: 1.8,
+        strokeDasharray: isDashed ? DASHES : undefined,
+      },
     ),
     dot(points, {
       ...channels,

@@ -1,6 +1,11 @@
 // The rows of benchmarks and imported files, as curves over the size.
 import { groupedBy } from '../../../base/grouped.ts';
-import type { BenchRecord, BenchResult, ImportRecord } from '../../../records/schema.ts';
+import type {
+  BenchRecord,
+  BenchResult,
+  ImportedResult,
+  ImportRecord,
+} from '../../../records/schema.ts';
 import { isAmount, showCounted } from '../numbers.ts';
 import type { Entry } from '../entries.ts';
 
@@ -11,6 +16,8 @@ export interface Point {
   busbw_gbps: number | null;
   /** Only hpcrun's own benchmark times two sides. */
   paired?: BenchResult;
+  /** Rows with wrong results part a curve into stretches, which no line joins. */
+  stretch?: number;
 }
 
 export interface Curve {
@@ -38,7 +45,40 @@ function benchCurves(entry: Entry, record: BenchRecord): Curve[] {
   }));
 }
 
-function importedCurves(entry: Entry, { results }: ImportRecord): Curve[] {
+/** By benchmark, ascending. */
+function wrongSizes({ skipped = [] }: ImportRecord): Map<string | undefined, number[]> {
+  return new Map(
+    [...groupedBy(skipped, ({ name }) => name)].map(([name, rows]) => [
+      name,
+      rows.flatMap(({ bytes }) => bytes ?? []).toSorted((a, b) => a - b),
+    ]),
+  );
+}
+
+function firstAbove(ascending: readonly number[], limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ascending[middle] ?? 0) > limit) high = middle;
+    else low = middle + 1;
+  }
+  return ascending[low] ?? Infinity;
+}
+
+function importedPoints(rows: readonly ImportedResult[], wrong: readonly number[]): Point[] {
+  let [stretch, nextWrong] = [0, Infinity];
+  return rows
+    .toSorted((a, b) => a.bytes - b.bytes)
+    .map(({ bytes, block_bytes, time_us, busbw_gbps }) => {
+      if (nextWrong < bytes) stretch++;
+      nextWrong = firstAbove(wrong, bytes);
+      return { bytes: block_bytes ?? bytes, time_us, busbw_gbps, stretch };
+    });
+}
+
+function importedCurves(entry: Entry, record: ImportRecord): Curve[] {
+  const { results } = record;
+  const wrong = wrongSizes(record);
   const groups = groupedBy(results, (row) => JSON.stringify([row.name, row.ranks, row.variant]));
   return [...groups.values()].map((rows) => {
     const [{ name, ranks, variant, block_bytes: firstBlock }] = rows;
@@ -47,17 +87,12 @@ function importedCurves(entry: Entry, { results }: ImportRecord): Curve[] {
       variant,
       firstBlock === null && 'by the size of all blocks',
     ];
-    const points = rows.map(({ bytes, block_bytes, time_us, busbw_gbps }) => ({
-      bytes: block_bytes ?? bytes,
-      time_us,
-      busbw_gbps,
-    }));
     return {
       benchmark: name,
       entry,
       detail: details.filter(Boolean).join(', '),
       isRescaled: rows.some(({ bytes, block_bytes }) => (block_bytes ?? bytes) !== bytes),
-      points: bySize(points),
+      points: bySize(importedPoints(rows, wrong.get(name) ?? [])),
     };
   });
 }

@@ -1,11 +1,12 @@
 import { geometricMean } from '../../../analysis/paired.ts';
 import { groupedBy } from '../../../base/grouped.ts';
 import { explainFallback } from '../../fallbacks.ts';
+import { leftOut } from '../../imported.ts';
 import { colour, COLOUR_COUNT, figures, MUTED } from '../chart.ts';
 import type { Entry } from '../entries.ts';
 import { type Content, html } from '../markup.ts';
 import { showBytes, showCount, showNumber, UNKNOWN } from '../numbers.ts';
-import { type Column, folded, note, table } from '../tables.ts';
+import { alert, type Column, folded, note, table } from '../tables.ts';
 import { bandwidthChart, latencyChart, type Series, showInterval, speedupChart } from './charts.ts';
 import {
   type Bandwidth,
@@ -98,13 +99,26 @@ function verdictOf(curve: Curve): string | false {
   ].join('');
 }
 
+/** A wrong result that names no benchmark may be of any. */
+function wrongResults({ record, name: file }: Entry, benchmark: string | undefined): Content {
+  if (record.kind !== 'import') return null;
+  const skipped = record.skipped?.filter(
+    ({ cause, name = benchmark }) => cause === 'wrong_result' && name === benchmark,
+  );
+  return leftOut({ ...record, skipped }).map(({ heading, lines }) =>
+    alert(heading, `${lines} of ${file}.`),
+  );
+}
+
 function panel(title: string, curves: readonly Curve[]): Content {
   const series = curves.flatMap((curve) => seriesOf(curve, curves));
   const bandwidth = bandwidthFor(curves);
   const rescaled =
     curves.some(({ isRescaled }) => isRescaled) &&
     "A size is one rank's block, also where a file gave that of all blocks.";
-  return html`<h3>${title}</h3>${note(...curves.map(verdictOf), rescaled)}
+  const entries = [...new Set(curves.map(({ entry }) => entry))];
+  const alerts = entries.map((entry) => wrongResults(entry, curves[0]?.benchmark));
+  return html`<h3>${title}</h3>${alerts}${note(...curves.map(verdictOf), rescaled)}
 ${figures(latencyChart(series), bandwidthChart(series, bandwidth), speedupChart(series))}
 ${numbersOf(curves, bandwidth)}`;
 }

@@ -2,6 +2,7 @@ import { isStartOrEnd } from '../../../records/functions.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { explainFallback } from '../../fallbacks.ts';
 import { functionShare } from '../../profile/function-rows.ts';
+import { excessRoom, roomNotes } from '../../profile/posted.ts';
 import { type Profile, ranksCounted, shareOf } from '../../profile/profile.ts';
 import { type PathRow, pathRows } from '../../profile/topics/algorithms.ts';
 import { colour, MUTED } from '../chart.ts';
@@ -47,20 +48,21 @@ export function functionTable(profile: Profile): Content {
   ];
   const rest = calls.slice(SHOWN_AT_ONCE);
   const counted = present < ranks ? ` of ${showCount(ranks)}` : '';
+  const excess = excessRoom(profile);
   return [
+    excess && html`<p>${excess}.</p>`,
     calls.length > 0 ? table(columns, calls.slice(0, SHOWN_AT_ONCE)) : note('No call completed.'),
     rest.length > 0 &&
       folded(showCounted(rest.length, 'more function'), table(columns, rest, MOST_ROWS)),
     note(
       `Completed calls, summed over ${showCounted(present, 'rank')}${counted}.`,
-      'Counts and bytes are exact; the times of short calls are estimated from a sample.',
+      'Counts are exact; the times of short calls are estimated from a sample.',
       per_rank
         ? 'Wall time runs from MPI_Init to MPI_Finalize, which have no share of it.'
         : 'This record counts only the collectives that hpcrun accelerates, and has no figures by rank.',
       record.positions?.some((position) => position.function !== null) &&
         'Calls that never returned are not in this table.',
-      calls.some(({ name }) => name === 'MPI_Irecv') &&
-        "MPI_Irecv's bytes are the room that was posted.",
+      ...roomNotes(profile),
       record.paused && 'What ran while MPI_Pcontrol had paused the count is left out.',
     ),
   ];

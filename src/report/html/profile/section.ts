@@ -30,7 +30,10 @@ function tiles(profile: Profile): Content {
   const all: [string, Content][] = [
     ['job time', html`${showSeconds(wall_seconds)} <small>with the launch</small>`],
     ['time in MPI', profile.ranks.length > 0 && showShare(mpiShare(profile))],
-    ['calls counted', showCount(sum(calls, ({ count }) => count))],
+    [
+      'calls counted',
+      html`${showCount(sum(profile.functions, ({ count }) => count))} <small>without MPI_Init and MPI_Finalize</small>`,
+    ],
     [
       'accelerated by hpcrun',
       accelerated !== null &&
@@ -85,12 +88,12 @@ function adviceList(profile: Profile): Content {
 }
 
 function charts(profile: Profile): Content {
-  const { ranks, traffic, functions } = profile;
+  const { ranks, traffic } = profile;
   const bins = ranks.length > 0 && binsOf(profile);
   return figures(
     bins && rankTimeChart(profile, bins),
     bins && traffic && trafficChart(traffic, bins),
-    sizesChart(functions),
+    sizesChart(profile),
   );
 }
 

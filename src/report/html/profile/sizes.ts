@@ -2,6 +2,8 @@ import { rect, ruleY } from '@observablehq/plot';
 import { greatest } from '../../../analysis/sums.ts';
 import type { FunctionCalls } from '../../../records/schema.ts';
 import { briefName } from '../../profile/figures.ts';
+import { roomNotes } from '../../profile/posted.ts';
+import type { Profile } from '../../profile/profile.ts';
 import { type SizeClass, sizeClassesOf } from '../../profile/topics/sizes.ts';
 import { type Axis, sizeAxis } from '../axes.ts';
 import { draw, figure } from '../chart.ts';
@@ -73,9 +75,8 @@ function histograms(rows: readonly Bucket[][]): Content {
   });
 }
 
-/** Of functions with the costliest first. */
-export function sizesChart(functions: readonly FunctionCalls[]): Content {
-  const rows = functions.map(bucketsOf).filter((buckets) => buckets.length > 0);
+export function sizesChart(profile: Profile): Content {
+  const rows = profile.functions.map(bucketsOf).filter((buckets) => buckets.length > 0);
   if (rows.length === 0) return null;
   return figure(
     'Message sizes',
@@ -84,6 +85,7 @@ export function sizesChart(functions: readonly FunctionCalls[]): Content {
     note(
       "A bar's height is its number of calls; each function has its own scale.",
       rows.length > MOST_DRAWN && `These are the costliest ${MOST_DRAWN} of ${rows.length}.`,
+      ...roomNotes(profile),
     ),
     folded(
       'The numbers',
