@@ -11,7 +11,7 @@ enum { FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
 static const uint64_t PRICE = 32768;
 /* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
 static const uint64_t WAIT_PER_TIMED_CALL = 32;
-static const uint64_t SHORTEST_WAIT = 10 * HPCR_MICROSECOND;
+static const uint64_t USUAL_INTERRUPT = 10 * HPCR_MICROSECOND;
 /* Beyond this a call waited or was interrupted, and the excess speaks for no other call. */
 static const uint64_t LONGEST_TYPICAL = 50 * HPCR_MICROSECOND;
 
@@ -44,8 +44,8 @@ uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample)
                                              : long_part_of_lap(laps, unwaited_lap);
   laps->read_ns = sample.ended_ns;
   earn(gauge, unwaited_lap);
-  if (unexplained > SHORTEST_WAIT && !sample.knows_waits)
-    earn(gauge, unexplained * (PRICE / WAIT_PER_TIMED_CALL));
+  if (!sample.knows_waits)
+    earn(gauge, beyond(unexplained, USUAL_INTERRUPT) * (PRICE / WAIT_PER_TIMED_CALL));
   if (others)
     laps->usual_lap_ns =
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
