@@ -18,11 +18,14 @@
   hpcr_span_end_apart(&span, HPCR_FUNCTION_##id, load);                                           \
   return result;
 
-#define WRAPPER(name, id, parameters, arguments, ...)                                         \
-  __attribute__((noinline)) static int counted_##name parameters{                             \
-      COUNT_CALL(name, id, arguments, HPCR_ORIGIN, __VA_ARGS__)} HPCR_EXPORT int(PMPI_##name) \
-      parameters __attribute__((alias("counted_" #name)));                                    \
+// clang-format off
+#define WRAPPER(name, id, parameters, arguments, ...)                               \
+  __attribute__((noinline)) static int counted_##name parameters {                  \
+    COUNT_CALL(name, id, arguments, HPCR_ORIGIN, __VA_ARGS__)                       \
+  }                                                                                 \
+  HPCR_EXPORT int(PMPI_##name) parameters __attribute__((alias("counted_" #name))); \
   HPCR_DEFINE_PLAIN_NAME(name, parameters, arguments)
+// clang-format on
 HPCR_OTHER_WRAPPERS(WRAPPER)
 
 /* For what frequent.c cannot do quickly. */

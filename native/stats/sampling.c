@@ -6,8 +6,7 @@
 /* The mean gap between samples widens once there are plenty. */
 enum { NARROWEST_GAP = 64, WIDEST_GAP = 512, PLENTY_OF_SAMPLES = 16384 };
 enum { FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
-/* Credit is in ns of the program's time, at a price that keeps timing below half a percent of it.
- */
+/* Credit is in ns of the program's time; this price keeps timing below half a percent of it. */
 static const uint64_t PRICE = 32768;
 /* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
 static const uint64_t WAIT_PER_TIMED_CALL = 32;
