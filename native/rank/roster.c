@@ -36,7 +36,7 @@ void hpcr_roster_admit(hpcr_roster *roster, int door) {
   if (connection < 0) return;
   if (roster->stopped_ns) {
     kill(pid, SIGKILL);
-  } else if (hpcr_board_reserve(roster->board, roster->board_fd, roster->count)) {
+  } else if (roster->count < roster->size && hpcr_board_reserve(roster->board_fd, roster->count)) {
     roster->arrivals[roster->count] = (hpcr_arrival){
         .rank = hpcr_process_of(pid), .daemon = hpcr_process_of(hpcr_process_parent(pid))};
     welcome(roster, connection);

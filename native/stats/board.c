@@ -42,8 +42,8 @@ hpcr_board *hpcr_board_create(int ranks, int *fd) {
   return board;
 }
 
-bool hpcr_board_reserve(const hpcr_board *board, int fd, int entry) {
-  return entry < board->ranks && hpcr_segment_reserve(fd, board_bytes(entry), sizeof(hpcr_entry));
+bool hpcr_board_reserve(int fd, int entry) {
+  return hpcr_segment_reserve(fd, board_bytes(entry), sizeof(hpcr_entry));
 }
 
 hpcr_board *hpcr_board_attach(void) {

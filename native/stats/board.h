@@ -72,8 +72,8 @@ typedef struct {
 /* NULL with errno set on failure. */
 hpcr_board *hpcr_board_create(int ranks, int *fd);
 
-/* Commits an entry's memory. False if there is no such entry. */
-bool hpcr_board_reserve(const hpcr_board *board, int fd, int entry);
+/* Commits an entry's memory. */
+bool hpcr_board_reserve(int fd, int entry);
 
 /* The board that the environment names, or NULL. */
 hpcr_board *hpcr_board_attach(void);

@@ -19,7 +19,7 @@ const PEER_LOSS_STATUS = 14;
 /** By how much a consequence may be noted before its cause. */
 const CONSEQUENCE_LEAD_NS = 1e9;
 
-function signalName(signal: number): string {
+export function signalName(signal: number): string {
   return (
     Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ??
     `signal ${signal}`

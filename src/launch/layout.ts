@@ -1,5 +1,6 @@
 // Which hosts a job runs on, and how many ranks each gets.
 import { hostname } from 'node:os';
+import { total } from '../analysis/sums.ts';
 import { usableCpu } from '../base/cpu.ts';
 import { Refusal } from '../base/errors.ts';
 import { findCommand } from '../base/files.ts';
@@ -10,10 +11,6 @@ import { type Host, type JobOptions, type Layout, MOST_RANKS } from './job.ts';
 import { isLocalHost, isLoopback } from './local-host.ts';
 import { countRanks } from './placement.ts';
 import { type Allocation, readAllocation } from './slurm-allocation.ts';
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((soFar, number) => soFar + number, 0);
-}
 
 function ranksOr(options: JobOptions, slots: number): number {
   if ((options.ranks ?? slots) > MOST_RANKS)
@@ -35,7 +32,7 @@ function withOneLocalName(entries: readonly HostEntry[]): HostEntry[] {
 
 function requireRoom(options: JobOptions, entries: readonly HostEntry[], ranks: number): void {
   const { ranksPerHost, oversubscribe } = options;
-  const slots = sum(entries.map(slotsOf));
+  const slots = total(entries.map(slotsOf));
   const areStated = entries.some((entry) => entry.slots !== undefined);
   if (ranksPerHost !== undefined && ranks > ranksPerHost * entries.length) {
     throw new Refusal(
@@ -58,12 +55,12 @@ function onNamedHosts(
     const limit = Math.min(entry.maxSlots ?? Infinity, options.ranksPerHost ?? Infinity);
     return { slots: Math.min(options.ranksPerHost ?? slotsOf(entry), limit), limit };
   });
-  const ranks = ranksOr(options, sum(seats.map(({ slots }) => slots)));
+  const ranks = ranksOr(options, total(seats.map(({ slots }) => slots)));
   requireRoom(options, entries, ranks);
   const counts = countRanks(ranks, seats, options.placement);
-  if (sum(counts) < ranks)
+  if (total(counts) < ranks)
     throw new Refusal(
-      `${ranks} ranks are more than the ${sum(counts)} that max_slots allows; lower -n`,
+      `${ranks} ranks are more than the ${total(counts)} that max_slots allows; lower -n`,
     );
   const hosts = entries.flatMap(({ name, user, port }, index): Host[] => {
     const count = counts[index] ?? 0;

@@ -1,5 +1,5 @@
 // Where the ranks were when the job was cut short.
-import { constants } from 'node:os';
+import { signalName } from '../../launch/first-failure.ts';
 import type { RankReport } from '../../launch/job-report.ts';
 import type { Call, Partner, RankProfile, ThreadPosition } from '../../launch/rank-profile.ts';
 import type { Position } from '../../records/schema.ts';
@@ -54,10 +54,7 @@ function threadPlace({ threads, hasMoreThreads }: RankProfile, stuckAfterNs: num
 function endingOf({ end, abort, toldToStop, profile }: RankReport): string | undefined {
   if (abort && profile?.hasAborted !== false) return 'called MPI_Abort';
   if (!end || toldToStop) return undefined;
-  const signal = Object.entries(constants.signals).find(([, number]) => number === end.signal)?.[0];
-  return end.signal
-    ? `killed by ${signal ?? `signal ${end.signal}`}`
-    : `exited with status ${end.code}`;
+  return end.signal ? `killed by ${signalName(end.signal)}` : `exited with status ${end.code}`;
 }
 
 function placeOf(rank: RankReport, ending: string | undefined, stuckAfterNs: number): Place {

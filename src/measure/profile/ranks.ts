@@ -1,14 +1,16 @@
 // Each rank's time, and who sent what to whom.
+import { sum } from '../../analysis/sums.ts';
 import type { RankProfile } from '../../launch/rank-profile.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import type { PerRank, Traffic } from '../../records/schema.ts';
 import type { CountedRank } from './calls.ts';
 
 function nsInCalls({ functions, threads, wasPaused }: RankProfile): number {
-  const unfinished = threads.filter(({ isInside }) => isInside && !wasPaused);
-  return [...functions, ...unfinished.map((thread) => ({ name: thread.function, ns: thread.ns }))]
-    .filter(({ name }) => !isStartOrEnd(name))
-    .reduce((sum, { ns }) => sum + ns, 0);
+  const finished = functions.filter(({ name }) => !isStartOrEnd(name));
+  const unfinished = threads.filter(
+    (thread) => thread.isInside && !wasPaused && !isStartOrEnd(thread.function),
+  );
+  return sum([...finished, ...unfinished], ({ ns }) => ns);
 }
 
 /** After a rank has failed, the others wait until the launcher ends them, which is not the program's time. */
@@ -37,10 +39,10 @@ export function sumTraffic(ranks: readonly CountedRank[], size: number): Traffic
   const pairs = new Map<number, typeof unlisted>();
   const add = (from: number, to: number, messages: number, bytes: number): void => {
     const isListed = from >= 0 && to >= 0;
-    const sum = isListed ? (pairs.get(from * size + to) ?? { messages: 0, bytes: 0 }) : unlisted;
-    sum.messages += messages;
-    sum.bytes += bytes;
-    if (isListed) pairs.set(from * size + to, sum);
+    const pair = isListed ? (pairs.get(from * size + to) ?? { messages: 0, bytes: 0 }) : unlisted;
+    pair.messages += messages;
+    pair.bytes += bytes;
+    if (isListed) pairs.set(from * size + to, pair);
   };
   for (const { rank, profile } of ranks) {
     for (const [peer, messages, bytes] of profile.sent) add(rank, peer, messages, bytes);
