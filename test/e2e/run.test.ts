@@ -30,7 +30,8 @@ describe.each(MPIS)('hpcrun run on %s', (mpi) => {
       { name: 'MPI_Barrier', count: 2, accelerated: 2, bytes: 0 },
     ]);
     expect(record.calls[0].seconds).toBeGreaterThan(0);
-    expect((await work.succeed(['stats'])).stdout).toMatch(
+    // The summary's rows and columns depend on the times; the full table's do not.
+    expect((await work.succeed(['stats', '--show', 'functions'])).stdout).toMatch(
       /^MPI_Allreduce +20 +20 +80 B[^]*^total +\d+ +22 /m,
     );
   });

@@ -32,7 +32,7 @@ describe('on one host', () => {
       path: join(work.path, 'own.rules'),
       lines: ['barrier node * * host', 'allreduce node 2 :1024 slices'],
     });
-    expect((await hpcrun('stats')).stdout).toMatch(/a rule chose the MPI's own/);
+    expect((await hpcrun('stats --show algorithms')).stdout).toMatch(/a rule chose the MPI's own/);
     await hpcrun(`run -n 2 --set coll.allreduce.algorithm=whole ${program}`, {
       env: { HPCR_COLL_RULES: 'own.rules' },
     });
