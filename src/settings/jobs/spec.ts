@@ -1,0 +1,41 @@
+// A [[job]] of hpcrun.toml.
+
+export type Better = 'lower' | 'higher';
+
+interface CommonSpec {
+  name: string;
+  /** Of its [[job]]. */
+  line: number;
+  /** A shell command. */
+  build: string | undefined;
+  ranks: number | undefined;
+  /** As a fraction. */
+  threshold: number | undefined;
+  timeoutSeconds: number | undefined;
+}
+
+export interface ProgramSpec extends CommonSpec {
+  kind: 'program';
+  run: [string, ...string[]];
+  /** A pattern whose first group is the value. Without one, the time from MPI_Init to MPI_Finalize. */
+  metric: string | undefined;
+  better: Better;
+  unit: string | undefined;
+}
+
+/** With the texts that `hpcrun bench` takes. */
+export interface BenchSpec extends CommonSpec {
+  kind: 'bench';
+  bench: string[];
+  sizes: string | undefined;
+  type: string | undefined;
+  op: string | undefined;
+}
+
+export type JobSpec = ProgramSpec | BenchSpec;
+
+export interface JobsFile {
+  /** Absolute. Jobs are built and run in its folder. */
+  path: string;
+  jobs: JobSpec[];
+}
