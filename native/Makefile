@@ -1,6 +1,6 @@
 # Builds the library and its programs for one MPI, with no Node. The hpcrun command runs this file too.
 #
-#   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, hpcr-rank, hpcr-keeper, hpcr-bench and the tests
+#   make [MPICC=mpicc.mpich] [BUILD=DIR]   the library, its programs (hpcr-*) and the tests
 #   make test [SANITIZE=1]                 runs the tests, with ASan and UBSan if asked
 #   make bench [RANKS=2] [BENCH=all]       raw samples of the collectives named, at SIZES in bytes
 
@@ -43,7 +43,7 @@ library_sources := $(call sources_in,mpi) $(kernel_sources) \
 board_sources := stats/board.c shm/segment.c rank/door.c base/process.c
 keeper_sources := $(filter-out rank/rank.c,$(call sources_in,rank)) base/cpu.c
 
-products := $(addprefix $(BUILD)/,libhpcr.so hpcr-rank hpcr-keeper hpcr-bench)
+products := $(addprefix $(BUILD)/,libhpcr.so hpcr-rank hpcr-keeper hpcr-bench hpcr-gauge)
 
 .PHONY: all products bench clean
 .DELETE_ON_ERROR:
@@ -84,6 +84,10 @@ $(BUILD)/hpcr-keeper: $(call objects_of,$(keeper_sources) $(board_sources))
 $(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@ $(MPI_LIBS) -ldl
+
+$(BUILD)/hpcr-gauge: $(call objects_of,$(call sources_in,gauge))
+	@echo "link $(@F)"
+	@$(link) $^ -o $@ -lpthread
 
 BENCH ?= all
 SIZES ?= 8 256 4096 65536 1048576 16777216

@@ -30,6 +30,13 @@ uint64_t hpcr_nonce(void) {
   return hpcr_hash_text(hpcr_now_ns(), uuid);
 }
 
+uint64_t hpcr_starved_ns(void) {
+  char text[80];
+  const bool is_read = hpcr_read_text("/proc/self/schedstat", text, sizeof text);
+  const char *second_field = is_read ? strchr(text, ' ') : NULL;
+  return second_field ? strtoull(second_field, NULL, 10) : 0;
+}
+
 enum { STAT_BYTES = 512, FIELDS_FROM_STATE_TO_THREADS = 17, FIELDS_FROM_STATE_TO_START = 19 };
 
 /* /proc/PID/stat reads "PID (NAME) STATE PARENT ...", and NAME may hold any character. */

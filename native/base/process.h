@@ -14,6 +14,9 @@ uint64_t hpcr_pid_namespace(void);
 
 uint64_t hpcr_nonce(void);
 
+/* How long the main thread has waited for a processor so far; 0 if the kernel does not count it. */
+uint64_t hpcr_starved_ns(void);
+
 /* A zombie does not live. */
 bool hpcr_process_lives(pid_t pid);
 

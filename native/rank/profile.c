@@ -88,6 +88,7 @@ bool hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks) {
   FILE *message = hpcr_message_begin("profile");
   fprintf(message, ",\"rank\":%d,\"wallNs\":%" PRIu64, entry->rank,
           index->counted_ns + hpcr_lived_since(entry, index->counting_since_ns));
+  fprintf(message, ",\"starvedPermille\":%" PRIu32, index->starved_permille);
   hpcr_message_text(message, "phase", hpcr_phase_name(entry), SIZE_MAX);
   hpcr_message_flag(message, "hasAborted", entry->aborted_ns != 0);
   hpcr_write_threads(message, board_fd, entry);

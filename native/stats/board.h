@@ -24,6 +24,7 @@ typedef struct {
   _Atomic uint64_t peer_blocks[HPCR_MOST_PEER_BLOCKS];
   _Atomic bool has_loss; /* something could not be counted for want of memory */
   _Atomic bool was_paused;
+  _Atomic uint32_t starved_permille; /* of the time from MPI_Init to MPI_Finalize */
   /* The time in which calls were counted is the first, and what has passed since the second. */
   _Atomic uint64_t counted_ns;
   _Atomic uint64_t counting_since_ns;

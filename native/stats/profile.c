@@ -2,12 +2,15 @@
 
 #include <pthread.h>
 
+#include "base/process.h"
 #include "stats/books.h"
 #include "stats/span.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static hpcr_profile_index *running;
 static uint64_t prepared_ns;
+static uint64_t started_ns;
+static uint64_t starved_before_ns;
 
 void hpcr_profile_prepare(void) {
   prepared_ns = hpcr_now_ns();
@@ -18,7 +21,8 @@ void hpcr_profile_start(hpcr_board *board, hpcr_profile_index *index, hpcr_funct
   hpcr_quick_clock_finish();
   hpcr_books_open(board, index);
   hpcr_threads_open();
-  const uint64_t now = hpcr_now_ns();
+  starved_before_ns = hpcr_starved_ns();
+  const uint64_t now = started_ns = hpcr_now_ns();
   hpcr_ledger *ledger = hpcr_this_thread.ledger;
   if (ledger) {
     hpcr_book(ledger, init, 0, HPCR_NO_LOAD, now - prepared_ns);
@@ -49,9 +53,19 @@ void hpcr_profile_resume(void) {
   pthread_mutex_unlock(&lock);
 }
 
+static void note_starvation(void) {
+  const uint64_t starved_ns = hpcr_starved_ns();
+  if (starved_ns > starved_before_ns)
+    running->starved_permille =
+        (uint32_t)((starved_ns - starved_before_ns) * 1000 / (hpcr_now_ns() - started_ns + 1));
+}
+
 void hpcr_profile_stop(void) {
   pthread_mutex_lock(&lock);
-  if (running) end_stretch();
+  if (running) {
+    end_stretch();
+    note_starvation();
+  }
   running = NULL;
   pthread_mutex_unlock(&lock);
 }

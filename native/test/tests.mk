@@ -47,7 +47,7 @@ $(BUILD)/differential_test: $(call objects_of,$(call sources_in,test/differentia
 $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
 
-tidy_sources := $(library_sources) $(call sources_in,rank bench test test/differential)
+tidy_sources := $(library_sources) $(call sources_in,rank bench gauge test test/differential)
 lint: $(addprefix tidy/,$(tidy_sources))
 tidy/%: $(function_list)
 	@clang-tidy --quiet $(HERE)/$* -- $(language) $(test_defines) $(if $(is_x86),$(avx512_flags)) 2>/dev/null

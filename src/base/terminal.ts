@@ -41,7 +41,16 @@ function say(prefix: string, message: string): void {
   writeStderr(`${prefix} ${message.split('\n').map(printable).join('\n')}\n`);
 }
 
+let noticed: Set<string> | undefined;
+
+/** For commands that launch one job many times. */
+export function sayEachNoticeOnce(): void {
+  noticed ??= new Set();
+}
+
 export function notice(message: string): void {
+  if (noticed?.has(message)) return;
+  noticed?.add(message);
   say(paintFor(STDERR).dim('hpcrun:'), message);
 }
 
@@ -56,7 +65,7 @@ export function showProgress(text: string): void {
     progressIsShowing = true;
   } else if (performance.now() - lastLoggedProgress > QUIET_MS_IN_LOGS) {
     lastLoggedProgress = performance.now();
-    notice(text);
+    say(paintFor(STDERR).dim('hpcrun:'), text);
   }
 }
 

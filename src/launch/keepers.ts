@@ -21,6 +21,7 @@ export interface Keeper {
 export interface LocalStreams {
   input: 'inherit' | 'pipe' | 'ignore';
   output: 'inherit' | 'pipe';
+  errors?: 'pipe';
 }
 
 type Listener = (keeper: Keeper, message: KeeperMessage) => void;
@@ -39,14 +40,14 @@ export class Keepers {
   readonly #channels = new Set<KeeperChannel>();
   readonly #listeners = new Set<Listener>();
 
-  constructor(job: Job, { input, output }: LocalStreams) {
+  constructor(job: Job, { input, output, errors }: LocalStreams) {
     // Each leads a session of its own, out of reach of the terminal's signals.
     const child = spawn(job.native.keeper, ['local'], {
       detached: true,
       stdio: [
         input,
         output,
-        'inherit',
+        errors ?? 'inherit',
         'pipe',
         ...(isAllLocal(job.layout) ? [] : (['pipe', 'pipe'] as const)),
       ],

@@ -33,6 +33,8 @@ export interface Finished {
 export interface Hooks {
   /** Takes the job's output, which otherwise is the user's, as is its input. */
   onLine?: (line: string) => void;
+  /** Takes its stderr too. */
+  onErrorLine?: (line: string) => void;
   /** For work that can go on while the launcher starts. */
   onStart?: () => void;
 }
@@ -128,14 +130,20 @@ async function supervise(
   }
 }
 
-export async function launch(job: Job, { onLine, onStart }: Hooks = {}): Promise<Finished> {
+export async function launch(job: Job, hooks: Hooks = {}): Promise<Finished> {
+  const { onLine, onErrorLine, onStart } = hooks;
   const choices = await makeChoices(job);
   const remote = remoteKeeperCommands(job);
   interrupted.throwIfAborted();
   const input = onLine ? 'ignore' : inputMode();
-  const keepers = new Keepers(job, { input, output: onLine ? 'pipe' : 'inherit' });
-  const { stdout } = keepers.local.channel.process;
+  const keepers = new Keepers(job, {
+    input,
+    output: onLine ? 'pipe' : 'inherit',
+    errors: onErrorLine && 'pipe',
+  });
+  const { stdout, stderr } = keepers.local.channel.process;
   if (onLine && stdout) createInterface({ input: stdout }).on('line', onLine);
+  if (onErrorLine && stderr) createInterface({ input: stderr }).on('line', onErrorLine);
   let launcher: Launch;
   try {
     const survey = await surveyHosts(job, keepers, remote, [

@@ -51,6 +51,8 @@ export interface RankProfile {
   hasAborted: boolean;
   /** From MPI_Init to MPI_Finalize or its end, less pauses. */
   wallNs: number;
+  /** The share of that stretch, with the pauses, in which its main thread waited for a processor. */
+  starvedPermille: number;
   wasPaused: boolean;
   /** Memory for some of its counters could not be had. */
   hasLoss: boolean;

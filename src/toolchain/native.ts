@@ -19,6 +19,7 @@ const PRODUCTS = {
   rank: 'hpcr-rank',
   keeper: 'hpcr-keeper',
   bench: 'hpcr-bench',
+  gauge: 'hpcr-gauge',
 };
 const MOST_JOBS = 16;
 
@@ -133,5 +134,6 @@ export async function ensureNative(mpi: Mpi): Promise<Native> {
     rank: join(entry, PRODUCTS.rank),
     keeper: join(entry, PRODUCTS.keeper),
     bench: join(entry, PRODUCTS.bench),
+    gauge: join(entry, PRODUCTS.gauge),
   };
 }
