@@ -1,15 +1,6 @@
 // The ratio of two independent sets of times.
-import { median } from './paired.ts';
+import { type Ratio, USUAL_TAIL } from './paired.ts';
 
-export interface Ratio {
-  value: number;
-  low: number;
-  high: number;
-  /** With too few samples for a 95% interval, `low` and `high` are the extreme ratios. */
-  isInterval: boolean;
-}
-
-const TAIL = 0.025;
 /** Keeps the work small. Fewer samples only widen the interval. */
 const MOST_SAMPLES = 100;
 
@@ -37,38 +28,47 @@ function ordersByU(n: number, m: number): bigint[] {
   return orders;
 }
 
-const criticalValues = new Map<string, number>();
+const chancesBySizes = new Map<string, Float64Array>();
 
-/** The greatest U that chance reaches or undercuts at most once in 40 times; -1 if there is none. */
-function criticalU(n: number, m: number): number {
+/** Of each U or a smaller one. */
+function chancesOfU(n: number, m: number): Float64Array {
   const key = `${n} ${m}`;
-  const known = criticalValues.get(key);
-  if (known !== undefined) return known;
+  const known = chancesBySizes.get(key);
+  if (known) return known;
   const orders = ordersByU(n, m);
-  const all = orders.reduce((sum, count) => sum + count);
+  const all = Number(orders.reduce((sum, count) => sum + count));
   let below = 0n;
-  const critical = orders.findIndex((count) => (below += count) * BigInt(1 / TAIL) > all) - 1;
-  criticalValues.set(key, critical);
-  return critical;
+  const chances = Float64Array.from(orders, (count) => Number((below += count)) / all);
+  chancesBySizes.set(key, chances);
+  return chances;
 }
 
 /**
- * The Hodges-Lehmann estimate on logarithms, with the Mann-Whitney test's 95% interval, which
- * assumes no distribution. Both sets need a sample, and all samples must be above 0.
+ * The Hodges-Lehmann estimate, with the Mann-Whitney test's interval, which assumes no
+ * distribution. Both sets need a sample, and all samples must be above 0.
  */
-export function independentRatio(above: readonly number[], below: readonly number[]): Ratio {
+export function independentRatio(
+  above: readonly number[],
+  below: readonly number[],
+  tail = USUAL_TAIL,
+): Ratio {
   const [tops, bottoms] = [thinned(above), thinned(below)];
-  const logs = Float64Array.from(
-    tops.flatMap((top) => bottoms.map((bottom) => Math.log(top / bottom))),
-  ).toSorted();
+  const ratios = new Float64Array(tops.length * bottoms.length);
+  let filled = 0;
+  for (const top of tops) for (const bottom of bottoms) ratios[filled++] = top / bottom;
+  const sorted = ratios.toSorted();
+  const at = (index: number): number => sorted.at(index) ?? Number.NaN;
   // One value says nothing of its side's noise.
   const critical =
-    Math.min(tops.length, bottoms.length) > 1 ? criticalU(tops.length, bottoms.length) : -1;
+    Math.min(tops.length, bottoms.length) > 1
+      ? chancesOfU(tops.length, bottoms.length).findIndex((chance) => chance > tail) - 1
+      : -1;
   const dropped = Math.max(critical, 0);
+  const middle = (sorted.length - 1) / 2;
   return {
-    value: Math.exp(median([...logs])),
-    low: Math.exp(logs[dropped] ?? Number.NaN),
-    high: Math.exp(logs.at(-1 - dropped) ?? Number.NaN),
+    value: Math.sqrt(at(Math.floor(middle)) * at(Math.ceil(middle))),
+    low: at(dropped),
+    high: at(-1 - dropped),
     isInterval: critical >= 0,
   };
 }

@@ -4,7 +4,13 @@ export interface Estimate {
   high: number;
 }
 
-const CONFIDENCE = 0.95;
+export interface Ratio extends Estimate {
+  /** With too few samples for an interval, `low` and `high` are the extreme ratios. */
+  isInterval: boolean;
+}
+
+/** The chance, for each end of an interval, that the truth lies beyond it. */
+export const USUAL_TAIL = 0.025;
 
 function ascending(values: readonly number[]): number[] {
   return values.toSorted((a, b) => a - b);
@@ -18,33 +24,42 @@ export function median(values: readonly number[]): number {
   );
 }
 
+/** Half the distance between the quartiles. */
+export function spreadOf(values: readonly number[]): number {
+  const sorted = ascending(values);
+  const half = Math.ceil(sorted.length / 2);
+  return (median(sorted.slice(-half)) - median(sorted.slice(0, half))) / 2;
+}
+
 export function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
 /** How many samples can go from each end: the count below the true median is Binomial(n, 1/2). */
-function droppableFromEachEnd(samples: number): number {
+function droppableFromEachEnd(samples: number, mostTail: number): number {
   let probability = 0.5 ** samples;
   let tail = probability;
   let dropped = 0;
   for (;;) {
     probability *= (samples - dropped) / (dropped + 1);
     tail += probability;
-    if (!(probability > 0) || tail > (1 - CONFIDENCE) / 2) return dropped;
+    if (!(probability > 0) || tail > mostTail) return dropped;
     dropped++;
   }
 }
 
-/**
- * The median ratio of paired samples, with the sign test's 95% interval, which assumes no
- * distribution. Below 6 samples the interval is their range, and less sure.
- */
-export function medianRatio(above: readonly number[], below: readonly number[]): Estimate {
+/** The median ratio of paired samples, with the sign test's interval, which assumes no distribution. */
+export function medianRatio(
+  above: readonly number[],
+  below: readonly number[],
+  tail = USUAL_TAIL,
+): Ratio {
   const ratios = ascending(above.map((value, round) => value / (below[round] ?? Number.NaN)));
-  const dropped = droppableFromEachEnd(ratios.length);
+  const dropped = droppableFromEachEnd(ratios.length, tail);
   return {
     value: median(ratios),
     low: ratios[dropped] ?? Number.NaN,
     high: ratios.at(-1 - dropped) ?? Number.NaN,
+    isInterval: 0.5 ** ratios.length <= tail,
   };
 }

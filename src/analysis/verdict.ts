@@ -7,7 +7,7 @@ export type Verdict = 'pass' | 'regression' | 'inconclusive';
 export type Finding = 'slower' | 'unsure' | 'same' | 'faster';
 
 /** So that 110 over 100 is not beyond 10%, however it rounds. */
-const SLACK = 1e-9;
+export const SLACK = 1e-9;
 
 /** As a fraction. A bare 0.1 could be meant either way. */
 export function parseThreshold(text: string): number {
