@@ -20,6 +20,7 @@ import { checkRules, LARGEST_RULES_FILE } from '../settings/rules/check.ts';
 import { LARGEST_COLL_RULES, parseCollRules } from '../settings/selection/read.ts';
 import { LARGEST_CONFIG, parseConfig, readConfigBytes } from '../settings/toml/read.ts';
 import { describeMpi } from '../toolchain/mpi-probe.ts';
+import { jobWarnings } from './config-check-jobs.ts';
 import { judgeAll } from './config-check-judge.ts';
 import type { ChosenMpi } from './config-check-mpi.ts';
 import { FILE_KINDS, type FileKind, guessKind } from './config-check-kind.ts';
@@ -54,8 +55,9 @@ async function checkAssignments(
 }
 
 function readToml(path: string, bytes: Buffer, report: CheckReport): Assignment[] {
-  const { entries, findings } = parseConfig(decodeText(bytes), path);
-  report.addFile(path, 'toml', findings);
+  const text = decodeText(bytes);
+  const { entries, findings } = parseConfig(text, path);
+  report.addFile(path, 'toml', [...findings, ...jobWarnings(text, findings)]);
   return assignmentsIn(path, entries);
 }
 

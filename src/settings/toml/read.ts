@@ -8,7 +8,7 @@ import type { Finding } from '../findings.ts';
 import { canonicalKey, isKey, namesFile, requireKey } from '../key-names.ts';
 import { fullPath } from '../paths.ts';
 import { findSetting } from '../registry.ts';
-import { KeyTooLong, type Layout, type Pair, scanLayout } from './layout.ts';
+import { KeyTooLong, type Layout, type Pair, scanLayout, type Table } from './layout.ts';
 
 const FORMAT = 1;
 export const LARGEST_CONFIG = 256 * 1024;
@@ -46,6 +46,7 @@ export function keyAt(path: readonly string[]): string {
 
 const ADVICE: [RegExp, string][] = [
   [/^invalid value|numeric|leading zero/, 'put text in quotes, as in simd = "auto"'],
+  [/escape/, "put text with backslashes in single quotes, as in metric = 'time: (\\S+)'"],
   [/nested/, `the limit is ${DEEPEST_VALUE} levels`],
   [/redefine/, 'remove one of the two'],
   [/\bkey\b/, 'write one KEY = VALUE or [TABLE] a line'],
@@ -98,9 +99,14 @@ function entryOf(pair: Pair, value: TomlValue, file: string): FileEntry {
   return { key, text: namesFile(key) && text ? fullPath(text, dirname(file)) : text, line };
 }
 
+/** Whatever is wrong there is for the reader of jobs to say, and stops no launch. */
+function isOfJobs({ path }: Pair | Table): boolean {
+  return /^jobs?$/i.test(path[0] ?? '');
+}
+
 function settingsInJobs({ pairs }: Layout): Finding[] {
   return pairs
-    .filter(({ path }) => path[0]?.toLowerCase() === 'job' && isKey(keyAt(path.slice(1))))
+    .filter((pair) => isOfJobs(pair) && isKey(keyAt(pair.path.slice(1))))
     .map(({ path, line }) => ({
       severity: 'warning',
       line,
@@ -110,7 +116,7 @@ function settingsInJobs({ pairs }: Layout): Finding[] {
 
 function strayArrays({ tables }: Layout): Finding[] {
   return tables
-    .filter(({ kind, path }) => kind === 'array' && path[0]?.toLowerCase() !== 'job')
+    .filter((table) => table.kind === 'array' && !isOfJobs(table))
     .map(({ path, line }) => ({
       severity: 'error',
       line,
@@ -124,8 +130,7 @@ function readPairs(document: TomlTable, layout: Layout, file: string): Config {
   for (const pair of layout.pairs) {
     const value = valueAt(document, pair.path);
     const name = keyAt(pair.path);
-    const isJobs = name === 'job' && Array.isArray(value);
-    if (value === undefined || isJobs || (pair.holdsTable && !isKey(name))) continue;
+    if (value === undefined || isOfJobs(pair) || (pair.holdsTable && !isKey(name))) continue;
     if (entries.size + findings.length >= MOST_SETTINGS) {
       const message = `reading stops here: a file may have ${MOST_SETTINGS} settings at most`;
       findings.push({ severity: 'error', line: pair.line, message });
