@@ -17,12 +17,13 @@ import {
   objectionTo,
   SUMMARY,
 } from '../report/check/files.ts';
+import { logSafe } from '../report/check/log-safe.ts';
 import { checkMarkdown } from '../report/check/markdown.ts';
 import { appendStepSummary, stepSummaryPath } from '../report/check/step-summary.ts';
 import { renderCheck } from '../report/check/terminal.ts';
+import { toJson } from '../report/json.ts';
 import { toCsv } from '../report/sheet.ts';
 import type { OutputFlags } from './check-outputs.ts';
-import { printAs } from './format-flags.ts';
 import { print } from './output.ts';
 
 interface Output {
@@ -35,12 +36,12 @@ type Flags = OutputFlags & { save?: string; baseline?: string };
 const STDOUT = 'the standard output';
 
 function printAside(text: string): void {
-  process.stderr.once('error', () => {}).write(text);
+  process.stderr.once('error', () => {}).write(logSafe(text));
 }
 
 const WRITERS = {
   nowhere: () => {},
-  stdout: (_: string, text: string) => print(text),
+  stdout: (_: string, text: string) => print(logSafe(text)),
   stderr: (_: string, text: string) => printAside(text),
   stream: writeStream,
   file: writeFile,
@@ -112,21 +113,25 @@ function addToStepSummary(result: CheckResult): void {
   }
 }
 
+function formatted(result: CheckResult, flags: OutputFlags, hasLostFile: boolean): string {
+  if (flags.json) return toJson({ ...result, exit_code: statusOf(result, hasLostFile) });
+  if (flags.csv) return toCsv(checkSheet(result));
+  return flags.markdown ? checkMarkdown(result) : renderCheck(result, paintFor(1), hasLostFile);
+}
+
+function statusOf({ exit_code }: CheckResult, hasLostFile: boolean): number {
+  return exit_code || (hasLostFile ? 2 : 0);
+}
+
 /** Also sets the exit status. */
 export function deliver(result: CheckResult, flags: OutputFlags): void {
   const outputs = outputsOf(flags);
   const complaints = outputs.flatMap((output) => write(output, result));
   const hasLostFile = complaints.length > 0;
-  process.exitCode = result.exit_code || (hasLostFile ? 2 : 0);
+  process.exitCode = statusOf(result, hasLostFile);
   addToStepSummary(result);
   if (outputs.some(({ path }) => channelOf(path) === 'stdout'))
     printAside(renderCheck(result, paintFor(2), hasLostFile));
-  else
-    printAs(flags, {
-      terminal: (paint) => renderCheck(result, paint, hasLostFile),
-      json: () => result,
-      csv: () => toCsv(checkSheet(result)),
-      markdown: () => checkMarkdown(result),
-    });
+  else print(logSafe(formatted(result, flags, hasLostFile)));
   for (const complaint of complaints) complain(complaint);
 }

@@ -4,6 +4,7 @@ import { printable } from '../../base/terminal.ts';
 import type { CheckResult, CheckRow } from '../../measure/check/result.ts';
 import { toJson } from '../json.ts';
 import { launchesText } from './facts.ts';
+import { rowsOfWorkingJobs } from './failures.ts';
 import { amountText, isKnown, spreadOf } from './figures.ts';
 
 interface Entry {
@@ -22,8 +23,7 @@ function entryOf(row: CheckRow, cpu: string): Entry[] {
   if (!isKnown(row.value)) return [];
   const isInverse = row.better === 'higher';
   const value = isInverse ? 1 / row.value : row.value;
-  // The ratio of values below 0 would point the wrong way.
-  if (!isKnown(value) || value < 0) return [];
+  if (!isKnown(value)) return [];
   const spread = spreadOf(row);
   const range = spread !== null && isInverse ? spread * value * value : spread;
   const median = `median of ${launchesText(row.launches)} on ${cpu}`;
@@ -38,6 +38,6 @@ function entryOf(row: CheckRow, cpu: string): Entry[] {
   ];
 }
 
-export function benchmarkJson({ rows, machine }: CheckResult): string {
-  return toJson(rows.flatMap((row) => entryOf(row, machine.cpu)));
+export function benchmarkJson(result: CheckResult): string {
+  return toJson(rowsOfWorkingJobs(result).flatMap((row) => entryOf(row, result.machine.cpu)));
 }

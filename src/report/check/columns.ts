@@ -46,6 +46,11 @@ const FIELDS: readonly (keyof CheckRow)[] = [
   'reason',
 ];
 
-export function checkSheet({ rows }: CheckResult): Sheet {
-  return { columns: FIELDS, rows: rows.map((row) => FIELDS.map((field) => row[field])) };
+export function checkSheet({ rows, failures }: CheckResult): Sheet {
+  const failureOf = (row: CheckRow): string | null =>
+    failures.find(({ job }) => job === row.job)?.kind ?? null;
+  return {
+    columns: [...FIELDS, 'failure'],
+    rows: rows.map((row) => [...FIELDS.map((field) => row[field]), failureOf(row)]),
+  };
 }

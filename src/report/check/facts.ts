@@ -21,7 +21,7 @@ export function factsOf(result: CheckResult): Fact[] {
   ];
   const facts: Fact[] = [
     ['now', git ? `the working tree at ${describeCommit(git)}` : 'the working tree'],
-    ['machine', `${machine.host}: ${machine.cpu}, ${counted(machine.cores, 'core')}`],
+    ['machine', `${machine.host} (${machine.cpu}, ${counted(machine.cores, 'core')})`],
     ['effort', effort.join('; ')],
   ];
   if (base && isComparison(result))

@@ -23,6 +23,7 @@ export function failureTitle(failure: JobFailure): string {
   return `${failure.job} ${happening(failure)}`;
 }
 
+/** What a job measured before it failed must not read as a result. */
 export function rowsOfWorkingJobs({ rows, failures }: CheckResult): CheckRow[] {
   const failed = new Set(failures.map(({ job }) => job));
   return rows.filter(({ job }) => !failed.has(job));

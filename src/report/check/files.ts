@@ -25,7 +25,7 @@ export const SUMMARY: FileKind = {
   what: 'summary',
   example: 'summary.md',
   extension: /\.(md|markdown)$/i,
-  own: new RegExp(`^${SUMMARY_HEADING}`, 'm'),
+  own: new RegExp(`^${SUMMARY_HEADING}: `),
   foreign: /^#+ |^===/m,
   render: checkMarkdown,
 };

@@ -6,7 +6,7 @@ import { type Column, tableAsSheet } from '../table.ts';
 import { figureColumns, isComparison } from './columns.ts';
 import { conclusionOf } from './conclusion.ts';
 import { factsOf } from './facts.ts';
-import { failureTitle, outputEnd } from './failures.ts';
+import { failureTitle, outputEnd, rowsOfWorkingJobs } from './failures.ts';
 import { reasonsOf, verdictText } from './reasons.ts';
 
 export const SUMMARY_HEADING = '### hpcrun check';
@@ -49,15 +49,16 @@ function headOf(result: CheckResult): string {
 
 /** With at most `most` entries in each of its lists. */
 function summaryOf(result: CheckResult, most: number): string {
-  const urgent = URGENCY.flatMap((verdict) => result.rows.filter((row) => row.verdict === verdict));
-  const quiet = result.rows.filter(({ verdict }) => !URGENCY.includes(verdict));
+  const rows = rowsOfWorkingJobs(result);
+  const urgent = URGENCY.flatMap((verdict) => rows.filter((row) => row.verdict === verdict));
+  const quiet = rows.filter(({ verdict }) => !URGENCY.includes(verdict));
   const remarks = [
     ...[...reasonsOf(result).values()].map(
       ({ mark, concerns, text }) => `**${prose(`${mark} ${concerns}`)}**: ${prose(text)}\n`,
     ),
     ...result.notes.map((note) => `${prose(note)}\n`),
   ];
-  const isCut = Math.max(result.rows.length, remarks.length, result.failures.length) > most;
+  const isCut = Math.max(rows.length, remarks.length, result.failures.length) > most;
   return [
     headOf(result),
     ...result.failures.slice(0, most).map(failureBlock),

@@ -2,6 +2,7 @@
 import { groupedBy } from '../../base/grouped.ts';
 import { counted, listed } from '../../base/units.ts';
 import type { CheckResult, CheckRow } from '../../measure/check/result.ts';
+import { rowsOfWorkingJobs } from './failures.ts';
 
 export interface Reason {
   /** Such as `[2]`; empty if there is only one reason. */
@@ -27,11 +28,11 @@ function jobsOf(rows: readonly CheckRow[]): string {
 }
 
 /** By their text. A failure's message is shown with the failure, and is not among them. */
-export function reasonsOf({ rows, failures }: CheckResult): Map<string | null, Reason> {
-  const told = new Set(failures.map(({ message }) => message));
+export function reasonsOf(result: CheckResult): Map<string | null, Reason> {
+  const rows = rowsOfWorkingJobs(result);
   const rowsOfJob = groupedBy(rows, ({ job }) => job);
   const groups = groupedBy(
-    rows.filter(({ reason }) => reason && !told.has(reason)),
+    rows.filter(({ reason }) => reason),
     ({ reason }) => reason ?? '',
   );
   return new Map(

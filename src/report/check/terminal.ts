@@ -26,10 +26,12 @@ function colourOf(word: CheckRow['verdict'], paint: ChalkInstance): (text: strin
   return { regression: paint.red, inconclusive: paint.yellow, improvement: paint.green }[word];
 }
 
+function prefixOf({ job, name }: CheckRow): string {
+  return name.startsWith(`${job}: `) ? `${job}: ` : '';
+}
+
 /** A benchmark's rows stand under their job's name, which they then need not repeat. */
 function linesOf(rows: readonly CheckRow[]): Line[] {
-  const prefixOf = ({ job, name }: CheckRow): string =>
-    name.startsWith(`${job}: `) ? `${job}: ` : '';
   return rows.flatMap((row, at) => {
     const prefix = prefixOf(row);
     const line = { name: (prefix && INDENT) + row.name.slice(prefix.length), row };
@@ -79,7 +81,6 @@ function renderReason({ mark, concerns, text }: Reason, paint: ChalkInstance): s
   return [...title.map((line) => paint.yellow(line)), ...paragraph(text, INDENT)];
 }
 
-/** The bar also keeps a CI runner from taking a line of the output for a command to itself. */
 function renderFailure(failure: JobFailure, paint: ChalkInstance): string[] {
   return [
     paint.red(`${printable(failureTitle(failure))}:`),
@@ -99,8 +100,9 @@ export function renderCheck(
   paint: ChalkInstance,
   hasLostFile = false,
 ): string {
-  const { rows, failures, notes } = result;
-  const regressions = rowsOfWorkingJobs(result).filter(({ verdict }) => verdict === 'regression');
+  const { failures, notes } = result;
+  const rows = rowsOfWorkingJobs(result);
+  const regressions = rows.filter(({ verdict }) => verdict === 'regression');
   const isBuried =
     rows.length > ROWS_AT_A_GLANCE &&
     regressions.length > 0 &&
