@@ -39,6 +39,8 @@ lint: test-tools
 	oxlint --type-aware --deny-warnings
 	biome format
 	shellcheck .ci/run scripts/*.sh native/test/*.sh test/testbed/*.sh
+	@if command -v actionlint >/dev/null; then echo actionlint && actionlint examples/ci/github-actions.yml; \
+	else echo "Skipping actionlint: it comes from conda-forge, and no micromamba, mamba or conda is on the PATH."; fi
 	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy && $(native) MPICC=$(call mpicc,mpich) lint
 

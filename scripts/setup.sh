@@ -3,7 +3,7 @@
 # setup.sh mpicc FAMILY   prints the wrapper compiler of openmpi or mpich
 #
 # With root or sudo it uses the system's package manager; otherwise conda-forge, into the user's
-# data folder, where hpcrun looks too.
+# data folder, where hpcrun looks too. actionlint, which Debian lacks, always comes from conda-forge.
 set -eu
 
 private=${XDG_DATA_HOME:-$HOME/.local/share}/hpcrun
@@ -118,9 +118,11 @@ first_of() {
   done
 }
 
+conda_client() { first_of micromamba mamba conda; }
+
 install_missing() {
   manager=$(first_of apt-get dnf zypper pacman)
-  client=$(first_of micromamba mamba conda)
+  client=$(conda_client)
   if [ -n "$manager" ] && [ "$(id -u)" = 0 ]; then
     install_system "" "$manager" "$@"
   elif [ -n "$manager" ] && sudo -n true 2>/dev/null; then
@@ -159,7 +161,13 @@ case ${1:-} in
 esac
 
 missing=$(for need in $needs; do is_present "$need" || printf '%s ' "$need"; done)
-[ -n "$missing" ] || exit 0
-echo "\`make $1\` needs, and will now install: $missing"
-# shellcheck disable=SC2086 # the list is meant to split
-install_missing $missing
+if [ -n "$missing" ]; then
+  echo "\`make $1\` needs, and will now install: $missing"
+  # shellcheck disable=SC2086 # the list is meant to split
+  install_missing $missing
+fi
+
+if [ "$1" = test ] && ! has actionlint && [ -n "$(conda_client)" ]; then
+  echo "\`make $1\` needs, and will now install: actionlint"
+  install_conda "$(conda_client)" actionlint
+fi
