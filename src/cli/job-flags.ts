@@ -28,7 +28,8 @@ export function mpiOption(): Option {
   return new Option('--mpi <name|prefix>', "openmpi, mpich, or an installation's directory");
 }
 
-export function addJobFlags(command: Command): Command {
+/** All but those that belong to one stored launch. */
+export function addLaunchFlags(command: Command): Command {
   command
     .option('-n, --np <ranks>', 'number of ranks, also -np (default: the tasks, slots or cores)')
     .addOption(mpiOption());
@@ -41,12 +42,16 @@ export function addJobFlags(command: Command): Command {
       "set a variable in the ranks' environment; may be repeated",
       collect,
     )
-    .option('--label <text>', 'a name for the stored run')
     .option('--timeout <time>', 'end the job after this long, such as 30s or 5m')
     .option('--oversubscribe', 'more ranks than cores is intended')
-    .option('--plain', "run on the MPI alone, without hpcrun's library")
-    .option('--dry-run', "print the launcher's command line instead of running it");
+    .option('--plain', "run on the MPI alone, without hpcrun's library");
   return addSettingFlags(command);
+}
+
+export function addJobFlags(command: Command): Command {
+  return addLaunchFlags(command)
+    .option('--label <text>', 'a name for the stored run')
+    .option('--dry-run', "print the launcher's command line instead of running it");
 }
 
 export function parseRanks(flag: string, text: string | undefined): number | undefined {

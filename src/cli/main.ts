@@ -7,6 +7,7 @@ import { VERSION } from '../base/version.ts';
 import { REFUSAL_STATUS } from '../launch/outcome.ts';
 import { addBench } from './bench.ts';
 import { addBuild } from './build.ts';
+import { addCheck } from './check.ts';
 import { addCompare } from './compare.ts';
 import { addConfig } from './config.ts';
 import { addDoctor } from './doctor.ts';
@@ -33,7 +34,16 @@ function createProgram(): Command {
     })
     .exitOverride();
   const results = [addStats, addHistory, addImport, addCompare, addReport, addPrune];
-  for (const add of [addRun, addBuild, addBench, ...results, addConfig, addDoctor, addEnv])
+  for (const add of [
+    addRun,
+    addBuild,
+    addBench,
+    addCheck,
+    ...results,
+    addConfig,
+    addDoctor,
+    addEnv,
+  ])
     add(program);
   return program;
 }

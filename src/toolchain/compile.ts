@@ -103,6 +103,8 @@ export function stopsBeforeLinking(args: readonly string[]): boolean {
 }
 
 /** The compiler writes straight to the user's stderr, so its messages arrive as it gave them. */
+export class CompileFailed extends Refusal {}
+
 export async function compile(
   { command, linkFlags }: Compilation,
   extra: readonly string[] = [],
@@ -122,7 +124,7 @@ export async function compile(
   if (result.exitCode === undefined)
     throw new Refusal(`the compiler did not finish: ${result.shortMessage}`);
   if (result.failed)
-    throw new Refusal(
+    throw new CompileFailed(
       `${inputsAmong(args).join(', ')} did not build; the compiler's messages are above`,
     );
 }

@@ -12,7 +12,8 @@ export interface Contest {
 }
 
 export interface Turns {
-  contest: Contest;
+  /** Undefined once the job has failed. */
+  contest: Contest | undefined;
   rounds: number;
   seconds: number;
 }
@@ -23,7 +24,7 @@ function pace({ rounds, seconds }: Turns): number {
 
 /** First those that can still reach their fewest rounds, and last those that cannot. */
 function urgency(turns: Turns, secondsLeft: number): number {
-  const missing = turns.contest.fewestRounds - turns.rounds;
+  const missing = (turns.contest?.fewestRounds ?? 0) - turns.rounds;
   if (missing <= 0) return 1;
   return missing * pace(turns) <= secondsLeft ? 2 : 0;
 }
@@ -34,8 +35,10 @@ export function nextToPlay<One extends Turns>(
   secondsLeft: number,
 ): One | undefined {
   return all
-    .filter(({ contest }) => contest.isOpen())
-    .filter((turns) => turns.rounds < turns.contest.owedRounds || pace(turns) <= secondsLeft)
+    .filter(({ contest }) => contest?.isOpen())
+    .filter(
+      (turns) => turns.rounds < (turns.contest?.owedRounds ?? 0) || pace(turns) <= secondsLeft,
+    )
     .toSorted(
       (a, b) => urgency(b, secondsLeft) - urgency(a, secondsLeft) || a.seconds - b.seconds,
     )[0];

@@ -4,6 +4,7 @@ import type { JobFailure } from './result.ts';
 export class JobFailed extends Error {
   readonly kind: JobFailure['kind'];
   readonly output: string;
+  side: JobFailure['side'] = 'current';
 
   constructor(kind: JobFailure['kind'], message: string, output = '') {
     super(message);

@@ -1,4 +1,5 @@
 // Reads the machine around each launch, with native/gauge.
+import { hostsWithRanks, type Job } from '../../launch/job.ts';
 import { capture } from '../../toolchain/tools.ts';
 import type { MachineState } from './machine-state.ts';
 import type { Reading, Subject } from './subject.ts';
@@ -17,7 +18,7 @@ async function readGauge(program: string | undefined): Promise<{ step: number; t
   return { step, trip };
 }
 
-/** There is no `program` where no rank runs on this host. */
+/** Without a `program`, only the ranks' own waiting is read. */
 export function withGauge(subject: Subject, program: string | undefined): GaugedSubject {
   return {
     figures: subject.figures,
@@ -34,4 +35,10 @@ export function withGauge(subject: Subject, program: string | undefined): Gauged
       return { ...reading, state };
     },
   };
+}
+
+/** This host's state matters only if ranks run on it. */
+export function gauged(subject: Subject, { layout, native }: Job): GaugedSubject {
+  const hasRanksHere = hostsWithRanks(layout).some(({ isLocal }) => isLocal);
+  return withGauge(subject, hasRanksHere ? native.gauge : undefined);
 }

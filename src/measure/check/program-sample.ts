@@ -3,10 +3,12 @@ import { greatest } from '../../analysis/sums.ts';
 import { notice } from '../../base/terminal.ts';
 import { shortened } from '../../base/units.ts';
 import type { Job } from '../../launch/job.ts';
+import { compileMetric } from '../../settings/jobs/metric.ts';
 import type { ProgramSpec } from '../../settings/jobs/spec.ts';
 import { JobFailed } from './failure.ts';
 import { MetricSearch, metricValue } from './metric-search.ts';
 import { launchSilently, requireSuccess, type Silenced, starvedShare } from './silent-launch.ts';
+import type { Figure, Subject } from './subject.ts';
 
 /** The slowest rank's. */
 function mpiSeconds({ plain }: Job, { report, seconds, output }: Silenced, name: string): number {
@@ -23,11 +25,11 @@ function mpiSeconds({ plain }: Job, { report, seconds, output }: Silenced, name:
   );
 }
 
-export async function measureProgram(
+async function measureProgram(
   job: Job,
   { name, metric }: ProgramSpec,
 ): Promise<{ value: number; starved: number }> {
-  const pattern = metric === undefined ? undefined : new RegExp(metric, 'm');
+  const pattern = metric === undefined ? undefined : compileMetric(metric);
   const searches = pattern && {
     stdout: new MetricSearch(pattern),
     stderr: new MetricSearch(pattern),
@@ -50,4 +52,20 @@ export async function measureProgram(
 
 export async function sampleProgram(job: Job, spec: ProgramSpec): Promise<number> {
   return (await measureProgram(job, spec)).value;
+}
+
+export function programFigure({ name, metric, unit, better }: ProgramSpec): Figure {
+  return metric === undefined
+    ? { name, quantity: 'time', unit: 's', better }
+    : { name, quantity: 'metric', unit: unit ?? '', better };
+}
+
+export function programSubject(job: Job, spec: ProgramSpec): Subject {
+  return {
+    figures: [programFigure(spec)],
+    async launch() {
+      const { value, starved } = await measureProgram(job, spec);
+      return { values: new Map([[spec.name, value]]), starved };
+    },
+  };
 }
