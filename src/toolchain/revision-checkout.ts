@@ -6,7 +6,7 @@ import { Refusal } from '../base/errors.ts';
 import { configEntries, git, gitSays } from './revision-git.ts';
 import { ask, isShallow, type Source } from './revision-source.ts';
 
-/** In the file, so that they hold for the build's git too. Its refs need not be kept from gc. */
+/** In the file, so that they hold for the build's git too. */
 const OWN_CONFIG = `[core]
 hooksPath = /dev/null
 fsmonitor =
@@ -17,21 +17,16 @@ auto = 0
 auto = false
 `;
 
-/** What decides the files' content, and where a partial clone or LFS gets what it lacks. */
-const BORROWED_KEYS =
-  /^((filter|lfs|remote|url|http|credential)\.[^=]*|core\.(autocrlf|eol|sshcommand))$/;
+/** They decide the files' content, so without them the build's git would see changes. */
+const CONTENT_KEYS = /^(filter\.|core\.(autocrlf|eol)$)/;
+/** Where a partial clone or LFS gets what it lacks. */
+const REMOTE_KEYS = /^((lfs|remote|url|http|credential)\.[^=]*|core\.sshcommand)$/;
 
 /** As `git -c` hands them on. They may hold a token, so they go in no file and on no command line. */
-async function borrowedConfig({ gitDir }: Source): Promise<NodeJS.ProcessEnv> {
-  const entries = configEntries(await ask(gitDir, 'config', '--local', '--includes', '-z', '-l'));
-  const parameters = entries
-    .filter(([key]) => BORROWED_KEYS.test(key))
-    .map((entry) => `'${entry.join('=').replaceAll("'", "'\\''")}'`);
-  return {
-    GIT_CONFIG_PARAMETERS: [...parameters, process.env.GIT_CONFIG_PARAMETERS ?? '']
-      .join(' ')
-      .trim(),
-  };
+function asEnvironment(entries: readonly [string, string][]): NodeJS.ProcessEnv {
+  const parameters = entries.map((entry) => `'${entry.join('=').replaceAll("'", "'\\''")}'`);
+  const inherited = process.env.GIT_CONFIG_PARAMETERS ?? '';
+  return { GIT_CONFIG_PARAMETERS: [...parameters, inherited].join(' ').trim() };
 }
 
 async function createRepository(source: Source, commit: string, root: string): Promise<void> {
@@ -54,8 +49,14 @@ async function createRepository(source: Source, commit: string, root: string): P
 /** Without its submodules. */
 export async function checkOut(source: Source, commit: string, root: string): Promise<void> {
   await createRepository(source, commit, root);
+  const config = configEntries(
+    await ask(source.gitDir, 'config', '--local', '--includes', '-z', '-l'),
+  );
+  for (const [key, value] of config)
+    if (CONTENT_KEYS.test(key)) await git(root, ['config', '--', key, value]);
+  const remotes = asEnvironment(config.filter(([key]) => REMOTE_KEYS.test(key)));
   const args = ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit];
-  const result = await git(root, args, await borrowedConfig(source));
+  const result = await git(root, args, remotes);
   if (result.ok) return;
   const advice = /no space left|quota exceeded/i.test(result.stderr)
     ? 'Make room, or set HPCR_CACHE_DIR to a folder that has some.'

@@ -27,8 +27,9 @@ function remove(folder: string): void {
     return !existsSync(folder);
   };
   if (tryRemoving()) return;
-  // Some build tools make their folders read-only.
-  spawnSync('chmod', ['-R', 'u+rwX', folder], { stdio: 'ignore' });
+  // Some build tools make their folders read-only. A file may be a hard link to one of the user's.
+  const locked = [folder, '-type', 'd', '!', '-perm', '-700'];
+  spawnSync('find', [...locked, '-exec', 'chmod', 'u+rwx', '{}', ';'], { stdio: 'ignore' });
   if (!tryRemoving()) notice(`cannot remove all of ${folder}; delete it when you can`);
 }
 

@@ -57,7 +57,10 @@ export function syntaxFinding(error: unknown): Finding {
     return { severity: 'error', line: error.line, message: error.message };
   if (!(error instanceof TomlError)) throw error;
   const reason = /^Invalid TOML document: ([^\n.]*)/.exec(error.message)?.[1] ?? '';
-  const advice = ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'mend the line';
+  const isPasted = new RegExp(`^ *${error.line}:[^#\n]*[\u00a0‘’“”]`, 'm').test(error.codeblock);
+  const advice = isPasted
+    ? 'the line has a no-break space or a curly quote, as pasted text often does; retype it'
+    : (ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'mend the line');
   const message = `not valid TOML at column ${error.column}: ${reason}; ${advice}`;
   return { severity: 'error', line: error.line, message };
 }
