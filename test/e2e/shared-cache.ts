@@ -11,6 +11,8 @@ export default function setUp() {
   // Tests that are run inside an allocation must not use it.
   for (const name of Object.keys(process.env))
     if (name.startsWith('SLURM')) delete process.env[name];
+  // Nor must their checks appear on the page of a CI run.
+  delete process.env.GITHUB_STEP_SUMMARY;
   process.env.XDG_STATE_HOME = join(root, 'state');
   return () => rmSync(root, { recursive: true, force: true });
 }

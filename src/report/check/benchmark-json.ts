@@ -4,7 +4,6 @@ import { printable } from '../../base/terminal.ts';
 import type { CheckResult, CheckRow } from '../../measure/check/result.ts';
 import { toJson } from '../json.ts';
 import { launchesText } from './facts.ts';
-import { rowsOfWorkingJobs } from './failures.ts';
 import { amountText, isKnown, spreadOf } from './figures.ts';
 
 interface Entry {
@@ -38,6 +37,8 @@ function entryOf(row: CheckRow, cpu: string): Entry[] {
   ];
 }
 
-export function benchmarkJson(result: CheckResult): string {
-  return toJson(rowsOfWorkingJobs(result).flatMap((row) => entryOf(row, result.machine.cpu)));
+/** A failure in the base takes nothing from the working tree's values. */
+export function benchmarkJson({ rows, failures, machine }: CheckResult): string {
+  const failed = new Set(failures.filter(({ side }) => side === 'current').map(({ job }) => job));
+  return toJson(rows.flatMap((row) => (failed.has(row.job) ? [] : entryOf(row, machine.cpu))));
 }

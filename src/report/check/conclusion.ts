@@ -1,6 +1,7 @@
 // The verdict in a sentence, and why the exit status is what it is.
 import { groupedBy } from '../../base/grouped.ts';
 import { counted, listed, shortened } from '../../base/units.ts';
+import { isBroken } from '../../measure/check/entry.ts';
 import type { CheckResult, RowVerdict } from '../../measure/check/result.ts';
 import { isComparison } from './columns.ts';
 import { happening, rowsOfWorkingJobs } from './failures.ts';
@@ -35,10 +36,7 @@ function statusCause({ exit_code, verdict, failures }: CheckResult): string {
     return verdict === 'pass' ? '' : ', as only --fail-on-inconclusive makes this fail';
   if (exit_code !== 1) return failures.length > 0 ? ', for a job that could not be measured' : '';
   if (verdict === 'inconclusive') return ', because of --fail-on-inconclusive';
-  const isBroken = failures.some(
-    ({ side, kind }) => side === 'current' && (kind === 'crash' || kind === 'wrong_result'),
-  );
-  return isBroken ? ', for a broken job' : ', for a confirmed regression';
+  return failures.some(isBroken) ? ', for a broken job' : ', for a confirmed regression';
 }
 
 function uncompared({ mode, base, rows }: CheckResult): Conclusion {

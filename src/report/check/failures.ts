@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { printable } from '../../base/terminal.ts';
 import type { CheckResult, CheckRow, JobFailure } from '../../measure/check/result.ts';
 
-const MOST_LINES = 20;
+/** Open MPI's own report of a crash takes over 20, and the program's last words come before it. */
+const MOST_LINES = 50;
 const LONGEST_LINE = 500;
 const TAB = '    ';
 const HAPPENINGS: Record<JobFailure['kind'], string> = {

@@ -193,6 +193,11 @@ test('for github-action-benchmark smaller is always better, and what is not know
   ]);
 });
 
+test("a failure in the base leaves the working tree's value in the benchmarks", () => {
+  const of = withFailure(result([UNDECIDED]), { job: 'mesh', side: 'base' });
+  expect(JSON.parse(benchmarkJson(of))).toMatchObject([{ name: 'mesh', value: 1.3 }]);
+});
+
 test('CSV has plain numbers, and empty cells for what is not known', () => {
   expect(csv(withFailure(result([SLOWER]))).split('\n')).toEqual([
     'job,name,quantity,unit,better,verdict,base,value,spread,change,low,high,bound,base_launches,launches,reason,failure',
@@ -277,5 +282,5 @@ test("a job's output is cut to its end, without colours or what a progress bar w
   const output = `${'early\n'.repeat(5000)}${'x'.repeat(9000)}\n10%\r99%\n\u001b[31mboom\u001b[0m\r\n`;
   const text = terminal(withFailure(result([]), { output }));
   expect(text).toContain('x...\n  | 99%\n  | boom\n');
-  expect(text.length).toBeLessThan(1500);
+  expect(text.length).toBeLessThan(2000);
 });
