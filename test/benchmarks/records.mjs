@@ -2,30 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { linkSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { join } from 'node:path';
+import { loadTypeScript, ROOT } from './load.mjs';
 
-const ROOT = resolve(import.meta.dirname, '../..');
 const REPEATS = 3;
 /** Larger records share their bytes through hard links, or the stores would fill the disk. */
 const LARGEST_COPIED = 32 * 1024;
 const LINKS_PER_FILE = 10_000;
-
-async function loadTypeScript() {
-  const { outputFiles } = await build({
-    stdin: {
-      contents: `export { syntheticRun } from './test/records/synthetic.ts';
-        export { layOut } from './src/records/layout.ts';`,
-      resolveDir: ROOT,
-    },
-    define: { 'import.meta.dirname': JSON.stringify(join(ROOT, 'test/records')) },
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    write: false,
-  });
-  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-}
 
 function fillStore(folder, text, runs) {
   const store = join(folder, '.hpcrun/runs');
@@ -74,7 +57,8 @@ function fixture(kind) {
   return JSON.parse(readFileSync(path, 'utf8'));
 }
 
-const { syntheticRun, layOut } = await loadTypeScript();
+const { syntheticRun, layOut } = await loadTypeScript(`export { syntheticRun } from './test/records/synthetic.ts';
+  export { layOut } from './src/records/layout.ts';`);
 console.log(`${cpus()[0]?.model}, Node ${process.version}; the median of ${REPEATS} runs each`);
 
 for (const ranks of [10_000, 100_000]) {

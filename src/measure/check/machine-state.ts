@@ -30,12 +30,14 @@ export interface Reference {
 }
 
 export function standingOf(state: MachineState, reference: Reference): Standing {
-  const trips = [state.tripBefore, state.tripAfter]
-    .filter((trip) => trip > 0 && reference.trip > 0)
-    .map((trip) => trip / reference.trip);
+  const [before, after] = [state.tripBefore, state.tripAfter];
+  const relative = (trip: number): number =>
+    trip * reference.trip > 0 ? trip / reference.trip : 1;
   const starvation = state.starved - reference.starved;
-  const isSlower = starvation > SAME_STARVATION || trips.some((ratio) => ratio > SAME_TRIP);
-  const isFaster = starvation < -SAME_STARVATION || trips.some((ratio) => ratio < 1 / SAME_TRIP);
+  const isSlower =
+    starvation > SAME_STARVATION || Math.max(relative(before), relative(after)) > SAME_TRIP;
+  const isFaster =
+    starvation < -SAME_STARVATION || Math.min(relative(before), relative(after)) < 1 / SAME_TRIP;
   if (isSlower) return isFaster ? 'mixed' : 'slower';
   return isFaster ? 'faster' : 'alike';
 }

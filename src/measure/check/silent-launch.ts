@@ -5,7 +5,8 @@ import { type Finished, launch } from '../../launch/launch.ts';
 import { explainOutcome } from '../../launch/outcome.ts';
 import { JobFailed } from './failure.ts';
 
-const KEPT_LINES = 20;
+/** Open MPI's report of a crash alone takes 20. */
+const KEPT_LINES = 50;
 const KEPT_OF_A_LINE = 300;
 const FAILURES = { failure: 'crash', refusal: 'refusal', timeout: 'timeout' } as const;
 

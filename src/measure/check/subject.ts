@@ -29,5 +29,5 @@ export function costOf(value: number, { better }: Figure): number {
 }
 
 export function valuesOf(readings: readonly Reading[], name: string): number[] {
-  return readings.flatMap(({ values }) => values.get(name) ?? []);
+  return readings.map(({ values }) => values.get(name)).filter((value) => value !== undefined);
 }

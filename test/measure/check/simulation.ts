@@ -103,9 +103,9 @@ export class Machine {
 
 export const GATE = { job: 'job', threshold: 0.1, risk: RISK };
 
-export function checkAgainst(machine: Machine, rows: number, slowdown?) {
+export function checkAgainst(machine: Machine, rows: number, slowdown?, gate = {}) {
   const sides = { base: machine.subject(rows), current: machine.subject(rows, slowdown) };
-  return machine.play(new PairedContest(GATE, sides, machine.random));
+  return machine.play(new PairedContest({ ...GATE, ...gate }, sides, machine.random));
 }
 
 /** `meanwhile` may change the machine between the saving and the check. */
