@@ -37,6 +37,7 @@ const ownCode = {
   define: { 'import.meta.dirname': '__dirname' },
   external: ['zx'],
 };
+const ENTRIES = ['main', 'main-run'];
 const bundles = await Promise.all([
   build({
     ...common,
@@ -49,23 +50,27 @@ const bundles = await Promise.all([
     outfile: 'dist/html.js',
     plugins: [execaApart],
   }),
-  build({
-    ...ownCode,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/main.js',
-    // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
-    banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
-    footer: { js: '})' },
-    plugins: [execaApart, pageApart],
-  }),
+  ...ENTRIES.map((name) =>
+    build({
+      ...ownCode,
+      entryPoints: [`src/cli/${name}.ts`],
+      outfile: `dist/${name}.js`,
+      // One function that bin/hpcrun calls, which Node starts sooner than an ES module.
+      banner: { js: "(function (require, __dirname, __filename) { 'use strict';" },
+      footer: { js: '})' },
+      plugins: [execaApart, pageApart],
+    }),
+  ),
 ]);
 
 // Every function goes into the code cache, not just the top level. V8 takes a cache only with the
 // flags that it was written with, so they are put back first.
-setFlagsFromString('--no-lazy');
-const script = new Script(readFileSync('dist/main.js', 'utf8'));
-setFlagsFromString('--lazy');
-writeFileSync('dist/main.js.cache', script.createCachedData());
+for (const name of ENTRIES) {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(readFileSync(`dist/${name}.js`, 'utf8'));
+  setFlagsFromString('--lazy');
+  writeFileSync(`dist/${name}.js.cache`, script.createCachedData());
+}
 
 const bundled = new Set(
   bundles
