@@ -37,13 +37,14 @@ export function geometricMean(values: readonly number[]): number {
 
 /** How many samples can go from each end: the count below the true median is Binomial(n, 1/2). */
 function droppableFromEachEnd(samples: number, mostTail: number): number {
-  let probability = 0.5 ** samples;
-  let tail = probability;
+  // As a logarithm, since 0.5 to the power of some thousand is 0.
+  let logChance = samples * Math.log(0.5);
+  let tail = Math.exp(logChance);
   let dropped = 0;
   for (;;) {
-    probability *= (samples - dropped) / (dropped + 1);
-    tail += probability;
-    if (!(probability > 0) || tail > mostTail) return dropped;
+    logChance += Math.log((samples - dropped) / (dropped + 1));
+    tail += Math.exp(logChance);
+    if (dropped >= samples || tail > mostTail) return dropped;
     dropped++;
   }
 }

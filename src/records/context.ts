@@ -23,7 +23,7 @@ function git(...args: string[]): Promise<{ stdout: string; gaveUp: boolean }> {
   return new Promise((done) => {
     execFile(
       'git',
-      ['--no-optional-locks', ...args],
+      ['--no-optional-locks', '-c', 'core.fsmonitor=', ...args],
       { timeout: GIT_PATIENCE_MS },
       (error, stdout) => {
         const gaveUp =

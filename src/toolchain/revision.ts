@@ -13,6 +13,8 @@ export interface Revision {
   folder: string;
   /** The top of the checkout. */
   root: string;
+  /** The top of the working tree, as a real path. */
+  origin: string;
 }
 
 /** Nothing is written in the working tree or in its .git, and none of the user's hooks runs. */
@@ -29,6 +31,7 @@ export async function withRevision<Result>(
     const root = join(scratch, basename(source.root));
     await checkOut(source, commit, root);
     await checkOutSubmodules(source, root);
-    return work({ commit, root, folder: join(root, relative(source.root, here)) });
+    const origin = source.root;
+    return work({ commit, root, origin, folder: join(root, relative(origin, here)) });
   });
 }

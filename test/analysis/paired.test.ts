@@ -33,3 +33,8 @@ test('drift that hits both sides of a pair leaves the ratio alone', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('thousands of pairs still narrow the interval', () => {
+  const ratios = Array.from({ length: 2000 }, (_, at) => at + 1);
+  expect(medianRatio(ratios, Array(2000).fill(1))).toMatchObject({ low: 956, high: 1045 });
+});

@@ -87,6 +87,23 @@ test('a program is never compared with itself', async () => {
   expect(exitCode).toBe(2);
 });
 
+test("a program on the PATH is the base's own, and one inside a shell line is refused", async () => {
+  const work = new Project();
+  const job = (name: string, run: string[]) =>
+    `name = "${name}"\nrun = ${JSON.stringify(run)}\nranks = 1\nmetric = '(\\d)'`;
+  work.jobs(job('path', ['app']), job('shell', ['sh', '-c', `A=1 ${work.path}/bin/app`]));
+  mkdirSync(join(work.path, 'bin'));
+  work.write('bin/app', '#!/bin/sh\necho 1\n');
+  await work.commit();
+  work.write('bin/app', '#!/bin/sh\necho 3\n');
+  const env = { PATH: `${work.path}/bin:${process.env.PATH}` };
+  const { stdout } = await work.check(['--against', 'HEAD', '--budget', '1ms', '--json'], { env });
+  expect(JSON.parse(stdout)).toMatchObject({
+    rows: [{ base: 1, value: 3 }, { verdict: 'inconclusive' }],
+    failures: [{ job: 'shell', kind: 'refusal' }],
+  });
+});
+
 test('an unknown ref is refused before anything is built', async () => {
   const work = new Project();
   work.jobs(printing('app', 'build = "touch built"'));

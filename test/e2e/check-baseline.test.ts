@@ -82,6 +82,19 @@ describe('a baseline of programs', () => {
   });
 });
 
+test("a time with the launcher's is not compared with one without", async () => {
+  const work = new Project();
+  work.jobs('name = "app"\nrun = ["true"]\nranks = 1');
+  await work.result('--save', 'base.json', '--plain', ...BRIEFLY);
+  work.write(
+    'app.c',
+    '#include <mpi.h>\nint main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n',
+  );
+  work.jobs('name = "app"\nrun = ["app.c"]\nranks = 1');
+  const { rows } = await work.result('--baseline', 'base.json', ...BRIEFLY);
+  expect(rows[0].reason).toContain("what is measured: 'time' now");
+});
+
 describe('a benchmark', () => {
   const work = new Project('corrupter.c');
   const sizes = (list: string) =>

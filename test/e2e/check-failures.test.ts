@@ -57,3 +57,13 @@ test.each([
 ])('check %j is refused', async (args, message) => {
   expectRefusal(await new Project().check(args), 2, message);
 });
+
+test('a threshold that no fall could pass is refused', async () => {
+  const work = new Project();
+  work.jobs(printing('rate', 'better = "higher"'));
+  expectRefusal(
+    await work.check(['--threshold', '100%']),
+    2,
+    /:1: rate's metric cannot fall by 100%/,
+  );
+});

@@ -12,7 +12,7 @@ import {
 } from '../bench-output.ts';
 import { type BenchPlan, benchArguments } from '../bench-plan.ts';
 import { JobFailed } from './failure.ts';
-import { launchSilently, requireSuccess, starvedShare } from './silent-launch.ts';
+import { launchSilently, requireSuccess } from './silent-launch.ts';
 import type { Figure, Reading, Subject } from './subject.ts';
 
 const QUANTITIES = [
@@ -92,7 +92,7 @@ async function launchBench(name: string, plan: BenchPlan, job: Job): Promise<Rea
       of(one),
     ]),
   );
-  return { values: new Map(values.filter(([, value]) => value > 0)), starved: starvedShare(ended) };
+  return { values: new Map(values.filter(([, value]) => value > 0)), starved: ended.starved };
 }
 
 export function benchSubject(name: string, plan: BenchPlan, job: Job): Subject {

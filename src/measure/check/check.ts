@@ -26,10 +26,14 @@ export interface CheckRequest {
   readOptions(): JobOptions;
 }
 
-function requireKnownBenchmarks({ path, jobs }: JobsFile): void {
+function requireSoundJobs({ path, jobs }: JobsFile, threshold: number): void {
   for (const spec of jobs) {
     try {
       if (spec.kind === 'bench') planBench(spec.bench, spec);
+      else if (spec.better === 'higher' && (spec.threshold ?? threshold) >= 1)
+        throw new Refusal(
+          `${spec.name}'s metric cannot fall by 100% or more; give the job a lower threshold of its own`,
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       throw new Refusal(`${path}:${spec.line}: ${error.message.replaceAll('--sizes', 'sizes')}`);
@@ -105,7 +109,7 @@ function statusOf(verdict: Verdict, failures: readonly JobFailure[], isStrict: b
 }
 
 export async function runCheck(request: CheckRequest, mode: Mode): Promise<CheckResult> {
-  requireKnownBenchmarks(request.file);
+  requireSoundJobs(request.file, request.threshold);
   const startedAt = new Date();
   const check = new Check(request);
   const { git, machine } = await describeContext();

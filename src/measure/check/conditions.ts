@@ -38,9 +38,10 @@ async function cpuOf(job: Job): Promise<string> {
   return [...models].toSorted().join(' and ') || local;
 }
 
-function measuredBy(spec: JobSpec): string {
+function measuredBy(spec: JobSpec, { plain }: Job): string {
+  const time = plain ? "time with the launcher's" : 'time';
   if (spec.kind === 'program')
-    return spec.metric === undefined ? 'time' : `${spec.metric}, ${spec.better} is better`;
+    return spec.metric === undefined ? time : `${spec.metric}, ${spec.better} is better`;
   const { type, op } = planBench(spec.bench, spec);
   return `${op} of ${type.name}`;
 }
@@ -62,7 +63,7 @@ export async function conditionsOf(spec: JobSpec, job: Job): Promise<Conditions>
     mpi: `${job.engine.name} ${job.engine.version}`,
     ranks: String(job.layout.ranks),
     hosts: String(hostsWithRanks(job.layout).length),
-    measures: measuredBy(spec),
+    measures: measuredBy(spec, job),
     ...(spec.kind === 'program' && { command: join(maskArguments(spec.run)) }),
     settings: settingsOf(job),
   };

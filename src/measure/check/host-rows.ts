@@ -7,7 +7,8 @@ function corrected(row: CheckRow, host: CheckRow | undefined): CheckRow {
   const own = (1 + row.change) * (1 + (host.change ?? Number.NaN));
   const limit = 1 + row.bound;
   if (row.verdict === 'improvement' && !(own * limit < 1)) return { ...row, verdict: 'pass' };
-  if (row.verdict !== 'regression' || !(own <= limit)) return row;
+  const isHostsGain = host.verdict === 'improvement' && own <= limit;
+  if (row.verdict !== 'regression' || !isHostsGain) return row;
   return inconclusive(
     row,
     "the host MPI's call has become faster, and the program's is no slower; renew the baseline with --save",

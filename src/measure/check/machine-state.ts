@@ -22,7 +22,7 @@ export type Standing = 'alike' | 'slower' | 'faster' | 'mixed';
 const SAME_TRIP = 2;
 export const SAME_STARVATION = 0.05;
 /** Within this, the gauge's own noise would do more harm than the machine's drift. */
-const SAME_STEP = 1.05;
+const SAME_STEP = 0.05;
 
 export interface Reference {
   starved: number;
@@ -62,12 +62,17 @@ export function chooseReference(
 }
 
 /** How much longer arithmetic takes now. A mean, because a program sums the machine's bursts. */
-export function driftOf(saved: readonly MachineState[], present: readonly MachineState[]): number {
+export function driftOf(
+  saved: readonly MachineState[],
+  present: readonly MachineState[],
+  threshold: number,
+): number {
   const [before = 0, now = 0] = [saved, present].map((states) =>
     geometricMean(states.map(({ step }) => step).filter((step) => step > 0)),
   );
   const drift = now / before;
-  return drift > SAME_STEP || drift < 1 / SAME_STEP ? drift : 1;
+  const same = 1 + Math.min(SAME_STEP, threshold / 2);
+  return drift > same || drift < 1 / same ? drift : 1;
 }
 
 function percent(share: number): string {

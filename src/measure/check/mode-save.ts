@@ -19,7 +19,6 @@ export const measureOnly: Mode = async (session) => {
   return null;
 };
 
-/** In the old order, so that the file's diff shows only what was measured again. */
 function merged(kept: readonly SavedJob[], fresh: readonly SavedJob[]): SavedJob[] {
   return [...new Map([...kept, ...fresh].map((job) => [job.name, job])).values()];
 }

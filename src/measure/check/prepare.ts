@@ -35,7 +35,7 @@ type Build = ReturnType<typeof runBuild>;
 /** Whatever goes wrong with one job is that job's failure, on this side. */
 async function within<Result>(tree: Tree, work: () => Promise<Result>): Promise<Result> {
   try {
-    return await inFolder(tree.folder, work);
+    return await inFolder(tree.folder, work, tree.variables);
   } catch (error) {
     interrupted.throwIfAborted();
     const failure = error instanceof Refusal ? new JobFailed('refusal', error.message) : error;

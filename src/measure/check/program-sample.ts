@@ -7,7 +7,7 @@ import { compileMetric } from '../../settings/jobs/metric.ts';
 import type { ProgramSpec } from '../../settings/jobs/spec.ts';
 import { JobFailed } from './failure.ts';
 import { MetricSearch, metricValue } from './metric-search.ts';
-import { launchSilently, requireSuccess, type Silenced, starvedShare } from './silent-launch.ts';
+import { launchSilently, requireSuccess, type Silenced } from './silent-launch.ts';
 import type { Figure, Subject } from './subject.ts';
 
 /** The slowest rank's. */
@@ -39,7 +39,7 @@ async function measureProgram(
     return false;
   });
   requireSuccess(ended);
-  const starved = starvedShare(ended);
+  const { starved } = ended;
   if (!searches) return { value: mpiSeconds(job, ended, name), starved };
   const found = searches.stdout.finish() ?? searches.stderr.finish();
   if (found !== undefined) return { value: metricValue(found, ended.output), starved };

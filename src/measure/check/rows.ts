@@ -18,7 +18,7 @@ export function termsFor(
   rows: number,
   confirmations: number,
 ): Terms {
-  const limit = better === 'lower' ? 1 + threshold : 1 / Math.max(0, 1 - threshold);
+  const limit = better === 'lower' ? 1 + threshold : 1 / (1 - threshold);
   return { limit, risk: risk / rows, confirmations };
 }
 
@@ -38,7 +38,7 @@ export function measuredRow(
     change: null,
     low: null,
     high: null,
-    bound: figure.better === 'lower' ? threshold : -Math.min(1, threshold),
+    bound: figure.better === 'lower' ? threshold : -threshold,
     base_launches: base.length,
     launches: values.length,
     reason: null,

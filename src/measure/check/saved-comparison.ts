@@ -30,6 +30,10 @@ export interface Samples {
   before: number[];
 }
 
+function hasManyDigits(value = 0): boolean {
+  return value >= 100 || Number(value.toPrecision(2)) !== value;
+}
+
 /** Of the launches so far. The next launch needs a new one. */
 export class SavedComparison {
   /** Undefined if most launches met the machine as it was. */
@@ -38,7 +42,11 @@ export class SavedComparison {
   readonly #saved: Placed[];
   readonly #present: Placed[];
 
-  constructor(saved: readonly GaugedReading[], present: readonly GaugedReading[]) {
+  constructor(
+    saved: readonly GaugedReading[],
+    present: readonly GaugedReading[],
+    threshold: number,
+  ) {
     const [before, now] = [saved.map(({ state }) => state), present.map(({ state }) => state)];
     const reference = chooseReference(before, now);
     const place = (one: GaugedReading): Placed => ({
@@ -47,7 +55,7 @@ export class SavedComparison {
     });
     this.#saved = saved.map(place);
     this.#present = present.map(place);
-    this.#drift = driftOf(before, now);
+    this.#drift = driftOf(before, now, threshold);
     this.difference = explainDifference(now, reference);
   }
 
@@ -55,11 +63,11 @@ export class SavedComparison {
     return { now: valuesOf(this.#present, name), before: valuesOf(this.#saved, name) };
   }
 
-  /** A count, say, which the machine's speed does not touch. */
-  #isExact({ name }: Figure): boolean {
-    return [this.#saved, this.#present].every((some) =>
-      some.every(({ values }) => values.get(name) === some[0]?.values.get(name)),
-    );
+  /** A count, say, which the machine's speed does not touch. A time with few digits only seems so. */
+  #isExact(figure: Figure): boolean {
+    const { now, before } = this.all(figure);
+    if (![now, before].every((some) => some.every((value) => value === some[0]))) return false;
+    return now[0] === before[0] || [now[0], before[0]].some(hasManyDigits);
   }
 
   /** How much of the figure's change the machine's speed could explain. */

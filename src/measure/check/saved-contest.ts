@@ -13,6 +13,8 @@ import { type Figure, valuesOf } from './subject.ts';
 const CONFIRMATIONS = 8;
 /** The baseline's own uncertainty stays, however many more there are. */
 const MOST_LAUNCHES = 100;
+/** With fewer, even a tenfold change may never be told from chance. */
+const FEWEST_SAVED = 5;
 const ON_SHARED_MACHINES = 'on a shared machine, use --against';
 const BEHIND_THE_VERDICT: Record<Inquiry['verdict'], Use> = {
   regression: 'against',
@@ -38,7 +40,7 @@ export class SavedContest implements Contest {
     this.#gate = gate;
     this.#subject = subject;
     this.#saved = saved;
-    this.#comparison = new SavedComparison(saved, []);
+    this.#comparison = new SavedComparison(saved, [], gate.threshold);
     this.#figures = subject.figures.filter(({ quantity }) => quantity !== 'call');
     const known = this.#figures.filter(({ name }) => valuesOf(saved, name).length > 0);
     for (const figure of known)
@@ -53,7 +55,8 @@ export class SavedContest implements Contest {
 
   async playRound(): Promise<void> {
     const rounds = this.#readings.push(await this.#subject.launch());
-    const comparison = (this.#comparison = new SavedComparison(this.#saved, this.#readings));
+    const comparison = new SavedComparison(this.#saved, this.#readings, this.#gate.threshold);
+    this.#comparison = comparison;
     for (const [figure, inquiry] of this.#inquiries) {
       if (!inquiry.isOpen) continue;
       inquiry.consider({
@@ -68,6 +71,9 @@ export class SavedContest implements Contest {
   #explainOpen(inquiry: Inquiry, ratio: Ratio, figure: Figure): string {
     const { difference } = this.#comparison;
     if (difference) return `${difference}; ${ON_SHARED_MACHINES}`;
+    const usable = this.#comparison.counted(figure, 'shown').before.length;
+    if (usable < FEWEST_SAVED && this.#readings.length >= this.fewestRounds)
+      return `only ${usable} of the baseline's launches met the machine in one state; save it again with a larger --budget`;
     const drift = this.#comparison.driftFor(figure);
     if (drift !== 1 && ratio.isInterval && !inquiry.isSuspect)
       return `arithmetic takes ${drift.toFixed(2)} times as long on this machine as when the baseline was saved, which widens the interval; ${ON_SHARED_MACHINES}`;

@@ -8,24 +8,33 @@ export interface Tree {
   /** The one of hpcrun.toml. */
   folder: string;
   options: JobOptions;
+  /** In place of hpcrun's own. */
+  variables?: Record<string, string>;
 }
 
-function enter(folder: string, shown = folder): void {
-  process.chdir(folder);
-  // Launchers and `make` believe this variable.
-  process.env.PWD = shown;
+function assign(variables: NodeJS.ProcessEnv): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
 }
 
 /** A launch takes its folder from the process. A check does one thing at a time, so it may move. */
 export async function inFolder<Result>(
   folder: string,
   work: () => Result | Promise<Result>,
+  variables: Record<string, string> = {},
 ): Promise<Result> {
-  const [before, shown] = [process.cwd(), process.env.PWD];
-  if (folder !== before) enter(folder);
+  const before = process.cwd();
+  // Launchers and `make` believe PWD.
+  const changed = { ...variables, ...(folder !== before && { PWD: folder }) };
+  const old = Object.fromEntries(Object.keys(changed).map((name) => [name, process.env[name]]));
+  process.chdir(folder);
+  assign(changed);
   try {
     return await work();
   } finally {
-    attempt(() => enter(before, shown));
+    assign(old);
+    attempt(() => process.chdir(before));
   }
 }

@@ -122,3 +122,20 @@ test('a job too slow for an answer does not take the budget from one that can ha
   }
   expect([slow.rounds, quick.rounds]).toEqual([1, 20]);
 });
+
+test.each([
+  [0.2, 0.3, 'inconclusive'],
+  [2000, 3000, 'regression'],
+])('on a busy machine, a steady %d to a steady %d is %s', async (before, now, verdict) => {
+  const saved = Array.from({ length: 10 }, () => reading({ a: before }));
+  const busy = { ...reading({ a: now }), state: { ...STATE, starved: 0.4 } };
+  const current = { figures: [figure('a')], launch: () => Promise.resolve(busy) };
+  expect(await played(new SavedContest(GATE, current, saved))).toMatchObject([{ verdict }]);
+});
+
+test('a baseline too small to decide says so', async () => {
+  const saved = [1, 1.01, 1.02].map((a) => reading({ a }));
+  const now = subject([figure('a')], (launch) => ({ a: 10 + launch / 100 }));
+  const [row] = await played(new SavedContest({ ...GATE, risk: 1e-4 }, now, saved));
+  expect(row.reason).toContain("only 3 of the baseline's launches");
+});
