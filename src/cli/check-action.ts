@@ -32,7 +32,8 @@ const MODES = [
 function chooseMode(flags: CheckFlags): [CheckResult['mode'], Mode] {
   for (const [name, make, wanted] of MODES) {
     const word = flags[name];
-    if (word === '') throw new Refusal(`--${name} is empty; it takes ${wanted}`);
+    if (word === '' || word === '-')
+      throw new Refusal(`--${name} ${word ? 'cannot be -' : 'is empty'}; it takes ${wanted}`);
     if (word !== undefined) return [name, make(word)];
   }
   if (flags.failOnInconclusive)

@@ -104,6 +104,22 @@ test("a program on the PATH is the base's own, and one inside a shell line is re
   });
 });
 
+test("the base's workspace is its checkout, and its faulty hpcrun.toml does not block the mending", async () => {
+  const work = new Project();
+  const job = `name = "app"\nrun = ["sh", "-c", "cat $WORKSPACE/app"]\nmetric = '(\\d)'\nrank`;
+  work.jobs(`${job} = 1`);
+  work.write('app', '1\n');
+  await work.commit();
+  work.jobs(`${job}s = 1`);
+  work.write('app', '3\n');
+  const env = { WORKSPACE: work.path };
+  const { stdout } = await work.check(['--against', 'HEAD', '--budget', '1ms', '--json'], { env });
+  expect(JSON.parse(stdout)).toMatchObject({
+    rows: [{ base: 1, value: 3 }],
+    notes: [expect.stringMatching(/in HEAD: hpcrun\.toml:5: .*'rank'/)],
+  });
+});
+
 test('an unknown ref is refused before anything is built', async () => {
   const work = new Project();
   work.jobs(printing('app', 'build = "touch built"'));

@@ -24,7 +24,7 @@ function counterpartOf(path: string, { origin, root }: Revision): string | undef
     : undefined;
 }
 
-/** The search paths among `env` that lead into the working tree, with the checkout's folders first. */
+/** Search paths that lead into the working tree get the checkout's folders first, and its top is the checkout's. */
 export function redirected(env: NodeJS.ProcessEnv, revision: Revision): Record<string, string> {
   const changed = SEARCH_PATHS.flatMap((name): [string, string][] => {
     const folders = env[name]?.split(delimiter) ?? [];
@@ -34,12 +34,20 @@ export function redirected(env: NodeJS.ProcessEnv, revision: Revision): Record<s
     });
     return widened.length > folders.length ? [[name, widened.join(delimiter)]] : [];
   });
-  return Object.fromEntries(changed);
+  const tops = Object.entries(env)
+    .filter(
+      ([name, value = '']) =>
+        name !== 'HOME' && isAbsolute(value) && realPath(value) === revision.origin,
+    )
+    .map(([name]): [string, string] => [name, revision.root]);
+  return Object.fromEntries([...tops, ...changed]);
 }
 
 /** What the base's `run` takes from the working tree. To be asked after the base's build. */
 export function borrowedBy(run: readonly string[], revision: Revision): Borrowed[] {
+  const env = { ...process.env, ...redirected(process.env, revision) };
   const named = run
+    .map((word) => word.replace(/\$\{?(\w+)\}?/g, (all, name: string) => env[name] ?? all))
     .flatMap((word) => [resolve(revision.folder, word), ...(word.match(ABSOLUTE_PATHS) ?? [])])
     .flatMap((path) => {
       const own = statOf(path) && counterpartOf(path, revision);
@@ -48,7 +56,7 @@ export function borrowedBy(run: readonly string[], revision: Revision): Borrowed
       return { path: realPath(path), isCompared };
     });
   const [name = ''] = run;
-  const folders = (redirected(process.env, revision).PATH ?? '').split(delimiter);
+  const folders = (env.PATH ?? '').split(delimiter);
   const found = name.includes('/') ? undefined : findCommand(name, folders.filter(isAbsolute));
   const isShared = found && counterpartOf(found, revision);
   return isShared ? [...named, { path: found, isCompared: false }] : named;

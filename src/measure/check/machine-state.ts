@@ -88,7 +88,7 @@ export function explainDifference(
   if (others.length * 2 <= present.length) return undefined;
   const starved = median(others.map((state) => state.starved));
   if (Math.abs(starved - reference.starved) > SAME_STARVATION)
-    return `ranks waited for a processor ${percent(starved)} of the time, and ${percent(reference.starved)} when the baseline was saved`;
+    return `ranks waited for a processor ${percent(starved)} of the time, and ${percent(reference.starved)} when the baseline was saved: the machine's load has changed, or the job's number of threads`;
   const trip = median(others.map(({ tripBefore, tripAfter }) => (tripBefore + tripAfter) / 2));
   return `data takes ${formatNumber(trip)} ns between two of the machine's processors and back, and took ${formatNumber(reference.trip)} ns when the baseline was saved`;
 }

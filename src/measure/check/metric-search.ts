@@ -12,6 +12,11 @@ const PATIENCE_MS = 5000;
 const EXPONENT = /^[ed][-+]?\d+/i;
 const NUMBER = /^([-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[ed][-+]?\d+)?)\.?$/i;
 
+/** With `1,5` the group would hold 1. */
+const MORE_DIGITS = /^(?:,\d+)+(?:\.\d+)?/;
+/** What a run that has diverged prints for a number. Fortran fills a field with stars. */
+const NO_VALUE = /^ *([-+]?(?:nan|inf(?:inity)?)\b|-\.?\d[\d.]*|\*{3,})/i;
+
 const context = createContext();
 const search = new Script('search()');
 
@@ -25,6 +30,23 @@ function lastMatch(pattern: RegExp, text: string): RegExpExecArray | undefined {
   return last;
 }
 
+/** `following` is the text after the group. */
+function wholeNumber([all, group = '']: RegExpExecArray, following: string): string {
+  const mayGoOn = /^\d+$/.test(group) && all.endsWith(group);
+  return (
+    group +
+    ((EXPONENT.exec(following) ?? (mayGoOn ? MORE_DIGITS.exec(following) : null))?.[0] ?? '')
+  );
+}
+
+/** The pattern skips `time: nan`, and an earlier line's value must not stand in for it. */
+function failedValueIn(text: string, label: string): string | undefined {
+  const at = /\p{L}/u.test(label) ? text.lastIndexOf(label) : -1;
+  return at < 0
+    ? undefined
+    : NO_VALUE.exec(text.slice(at + label.length, at + label.length + 80))?.[1];
+}
+
 /** Of one stream. */
 export class MetricSearch {
   readonly #pattern: RegExp;
@@ -32,6 +54,8 @@ export class MetricSearch {
   /** Where the text begins that no search has seen. */
   #fresh = 0;
   #found: string | undefined;
+  /** The words before the last match's number. */
+  #label = '';
   #gaveUp = false;
 
   constructor(pattern: RegExp) {
@@ -48,8 +72,11 @@ export class MetricSearch {
     try {
       const match = this.#gaveUp ? undefined : lastMatch(this.#pattern, text);
       const [start, end] = match?.indices?.[1] ?? [];
-      if (end !== undefined && end >= this.#fresh)
-        this.#found = text.slice(start, end) + (EXPONENT.exec(text.slice(end, end + 8))?.[0] ?? '');
+      if (match && end !== undefined && end >= this.#fresh) {
+        this.#found = wholeNumber(match, text.slice(end, end + 40));
+        this.#label = /[^\d\n]*$/.exec(text.slice(match.index, start).slice(-80))?.[0].trim() ?? '';
+      }
+      this.#found = failedValueIn(text.slice(end), this.#label) ?? this.#found;
     } catch {
       this.#gaveUp = true;
     }
@@ -73,7 +100,7 @@ export function metricValue(found: string, output: string): number {
   const value = Number(digits?.replaceAll(',', '').replace(/d/i, 'e'));
   if (value > 0 && Number.isFinite(value)) return value;
   const problem = Number.isFinite(value)
-    ? 'and a change is a ratio, so it must be above 0; print more digits, or measure a longer run'
-    : "which is no number; put the pattern's first group around the number alone";
+    ? `and a change is a ratio, so it must be above 0${value === 0 ? '; print more digits, or measure a longer run' : ''}`
+    : `which is no number${NO_VALUE.test(found) ? '' : "; put the pattern's first group around the number alone, with a point for decimals"}`;
   throw new JobFailed('no_metric', `the metric is '${shortened(found)}', ${problem}`, output);
 }

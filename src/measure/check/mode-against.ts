@@ -8,6 +8,7 @@ import type { JobSpec } from '../../settings/jobs/spec.ts';
 import { describeMpi } from '../../toolchain/mpi-probe.ts';
 import { type Revision, withRevision } from '../../toolchain/revision.ts';
 import { borrowedBy, redirected } from './base-paths.ts';
+import type { Contest } from './contest.ts';
 import type { Entry } from './entry.ts';
 import { JobFailed } from './failure.ts';
 import { withGauge } from './gauge.ts';
@@ -17,6 +18,11 @@ import { type Prepared, Workshop } from './prepare.ts';
 import { FOR_A_GLANCE, Sampling } from './sampling.ts';
 import { inFolder } from './tree.ts';
 
+interface Own {
+  jobs: JobSpec[];
+  options: JobOptions;
+}
+
 interface Base {
   ref: string;
   revision: Revision;
@@ -24,28 +30,33 @@ interface Base {
   workshop: Workshop;
 }
 
-/** A revision from before there was a hpcrun.toml gets the working tree's settings. */
+/** Undefined if the revision has no hpcrun.toml, or a faulty one, which the change may be mending. */
+async function readOwn(session: Session, ref: string, folder: string): Promise<Own | undefined> {
+  const path = join(folder, basename(session.file.path));
+  if (!statOf(path)) return undefined;
+  try {
+    const { jobs } = readJobs(path);
+    return { jobs, options: await inFolder(folder, () => session.readOptions()) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const [fault] = error.message.replaceAll(`${folder}/`, '').split('\n');
+    session.note(`Both sides used the working tree's hpcrun.toml, since in ${ref}: ${fault}`);
+    return undefined;
+  }
+}
+
 async function openBase(session: Session, ref: string, revision: Revision): Promise<Base> {
   const { folder } = revision;
   if (!statOf(folder)?.isDirectory())
     throw new Refusal(
       `${ref} does not have the folder of ${session.file.path}; commit the project first, or name a later revision`,
     );
-  const path = join(folder, basename(session.file.path));
-  const hasFile = statOf(path) !== undefined;
-  try {
-    const own: JobOptions = await inFolder(hasFile ? folder : dirname(session.file.path), () =>
-      session.readOptions(),
-    );
-    const options = { ...own, env: { ...own.env, ...redirected(own.env, revision) } };
-    const variables = redirected(process.env, revision);
-    const workshop = new Workshop({ side: 'base', folder, options, variables }, ` in ${ref}`);
-    return { ref, revision, jobs: hasFile ? readJobs(path).jobs : [], workshop };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const message = error.message.replaceAll(`${folder}/`, '');
-    throw new Refusal(`in ${ref}: ${message}\nName a revision in which that is mended.`);
-  }
+  const own = await readOwn(session, ref, folder);
+  const given = own?.options ?? session.readOptions();
+  const options = { ...given, env: { ...given.env, ...redirected(given.env, revision) } };
+  const variables = redirected(process.env, revision);
+  const workshop = new Workshop({ side: 'base', folder, options, variables }, ` in ${ref}`);
+  return { ref, revision, jobs: own?.jobs ?? [], workshop };
 }
 
 /** The revision knows how it is built and run. What is measured must be the same on both sides. */
@@ -72,36 +83,45 @@ function requireOwnFiles(session: Session, { ref, revision }: Base, spec: JobSpe
     session.note(`${spec.name} used the working tree's ${path} in ${ref} too.`);
 }
 
-function requireSameTimer(spec: JobSpec, ref: string, base: Job, current: Job): void {
-  if (spec.kind === 'bench' || spec.metric !== undefined || base.plain === current.plain) return;
-  throw new JobFailed(
-    'refusal',
-    `it runs without hpcrun's library in ${base.plain ? ref : 'the working tree'} alone, where its time would include the launcher's; give the job a metric`,
-  );
+function obstacleBetween(spec: JobSpec, ref: string, base: Job, current: Job): string | undefined {
+  if (base.engine.library !== current.engine.library)
+    return `it is linked to ${describeMpi(base.engine)} in ${ref}, and to ${describeMpi(current.engine)} in the working tree; build both afresh with one MPI`;
+  if (spec.kind === 'bench' || spec.metric !== undefined || base.plain === current.plain)
+    return undefined;
+  return `it runs without hpcrun's library in ${base.plain ? ref : 'the working tree'} alone, where its time includes the launcher's; give the job a metric`;
+}
+
+function noteOtherCommands(session: Session, ref: string, spec: JobSpec, other: JobSpec): void {
+  if (commandOf(spec) !== commandOf(other))
+    session.note(`${spec.name} has another \`run\` in ${ref}, and each side ran its own.`);
+  if (spec.build !== other.build)
+    session.note(
+      `${spec.name} has another \`build\` in ${ref}. make does not rebuild the working tree for new flags alone; \`make -B\` does.`,
+    );
 }
 
 async function pair(session: Session, base: Base, entry: Entry, current: Prepared): Promise<void> {
   const { ref, jobs, workshop } = base;
   const own = jobs.find(({ name }) => name === entry.spec.name);
   const spec = counterpart(entry.spec, own);
+  const unjudged = (obstacle: string): Contest =>
+    new Sampling(entry.gate, withGauge(current.subject, undefined), FOR_A_GLANCE, obstacle);
   entry.withoutBase = (failure) => {
-    if (own) entry.record(failure);
-    const obstacle = own
-      ? `in ${ref}, ${failure.message}`
-      : `the job is not in ${ref}'s hpcrun.toml, and does not work there (${failure.message.split(';')[0]}); it is compared once the base has it`;
-    return new Sampling(entry.gate, withGauge(current.subject, undefined), FOR_A_GLANCE, obstacle);
+    if (!own)
+      return unjudged(
+        `the job is not in ${ref}'s hpcrun.toml, and does not work there (${failure.message.split(/[;\n]/)[0]}); it is compared once the base has it`,
+      );
+    entry.record(failure);
+    return unjudged(`in ${ref}, ${failure.message}`);
   };
   await entry.attempt(async () => {
     const { subject, job } = session.counted(await workshop.prepare(spec));
     requireOwnFiles(session, base, spec);
-    requireSameTimer(spec, ref, job, current.job);
-    if (commandOf(spec) !== commandOf(entry.spec))
-      session.note(`${spec.name} has another \`run\` in ${ref}, and each side ran its own.`);
-    if (job.engine.library !== current.job.engine.library)
-      session.note(
-        `${spec.name} ran on ${describeMpi(job.engine)} in ${ref}, and on ${describeMpi(current.job.engine)} in the working tree.`,
-      );
-    entry.contest = new PairedContest(entry.gate, { current: current.subject, base: subject });
+    noteOtherCommands(session, ref, entry.spec, spec);
+    const obstacle = obstacleBetween(spec, ref, job, current.job);
+    entry.contest = obstacle
+      ? unjudged(obstacle)
+      : new PairedContest(entry.gate, { current: current.subject, base: subject });
   });
 }
 

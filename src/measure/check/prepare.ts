@@ -17,6 +17,7 @@ import { prepareRun } from '../run.ts';
 import { benchSubject } from './bench-subject.ts';
 import { JobFailed } from './failure.ts';
 import { programSubject } from './program-sample.ts';
+import type { JobFailure } from './result.ts';
 import type { Subject } from './subject.ts';
 import { inFolder, type Tree } from './tree.ts';
 
@@ -25,9 +26,12 @@ export interface Prepared {
   subject: Subject;
 }
 
-const BUILD_ADVICE = {
-  current: 'mend it, and check again',
-  base: 'the base is a fresh checkout, so it needs every file committed or made by the build. Mend that, or name another revision',
+const ONLY_COMMITTED =
+  'The base is a fresh checkout: it has what is committed and what its build makes';
+const BASE_HINTS: Partial<Record<JobFailure['kind'], string>> = {
+  build: ONLY_COMMITTED,
+  crash: ONLY_COMMITTED,
+  no_metric: `${ONLY_COMMITTED}. If the output has changed, let the pattern match the old form too`,
 };
 
 type Build = ReturnType<typeof runBuild>;
@@ -39,7 +43,10 @@ async function within<Result>(tree: Tree, work: () => Promise<Result>): Promise<
   } catch (error) {
     interrupted.throwIfAborted();
     const failure = error instanceof Refusal ? new JobFailed('refusal', error.message) : error;
-    if (failure instanceof JobFailed) failure.side = tree.side;
+    if (failure instanceof JobFailed && tree.side === 'base') {
+      failure.side = 'base';
+      failure.message = [failure.message, BASE_HINTS[failure.kind]].filter(Boolean).join('\n');
+    }
     throw failure;
   }
 }
@@ -87,7 +94,7 @@ export class Workshop {
     if (!ok)
       throw new JobFailed(
         'build',
-        `its build, \`${shortened(build)}\`, ${ending}; ${BUILD_ADVICE[this.#tree.side]}`,
+        `its build, \`${shortened(build)}\`, ${ending}; mend that, and check again`,
         output,
       );
   }

@@ -5,6 +5,8 @@ import { interrupted } from '../../base/interrupt.ts';
 import type { Job } from '../../launch/job.ts';
 import { type Finished, launch } from '../../launch/launch.ts';
 import { explainOutcome } from '../../launch/outcome.ts';
+import { explainPositions } from '../../records/positions.ts';
+import { profileOf } from '../profile/profile.ts';
 import { JobFailed } from './failure.ts';
 
 /** Open MPI's report of a crash alone takes 20. */
@@ -47,12 +49,19 @@ export async function launchSilently(job: Job, read: LineReader): Promise<Silenc
   });
   interrupted.throwIfAborted();
   const starved = starvedShare(finished, pressureSeconds() - pressure);
-  return { ...finished, starved, output: tail.join('\n') };
+  const { outcome, report } = finished;
+  const details =
+    outcome.kind === 'timeout'
+      ? explainPositions(profileOf(job, report, outcome).positions ?? [])
+      : outcome.details;
+  return { ...finished, outcome: { ...outcome, details }, starved, output: tail.join('\n') };
 }
 
 export function requireSuccess({ outcome, output }: Silenced): void {
   if (outcome.kind === 'success' || outcome.kind === 'interruption') return;
   const advice =
-    outcome.kind === 'timeout' ? ". If it does not hang, raise --budget or the job's timeout" : '';
+    outcome.kind === 'timeout'
+      ? '\nIf it does not hang, give the job a longer timeout in hpcrun.toml'
+      : '';
   throw new JobFailed(FAILURES[outcome.kind], `${explainOutcome(outcome)}${advice}`, output);
 }

@@ -13,6 +13,8 @@ test.each([
   [['time: 1.5e-3 s'], 0.0015],
   [['time: 1.5D+02'], 150],
   [['It took time: 1.25.'], 1.25],
+  [['time: 1,234.5'], 1234.5],
+  [['time: nan', 'time: 4'], 4],
   [['nothing'], undefined],
 ])('%j gives %s', (lines, value) => {
   expect(valueIn(lines)).toBe(value);
@@ -32,3 +34,12 @@ test('commas stand only between thousands', () => {
 test.each(['0', '-1', 'nan', 'inf', '1.2.3', ''])("'%s' is no metric", (text) => {
   expect(() => metricValue(text, '')).toThrow('the metric is');
 });
+
+test.each(['-nan', 'NaN', 'inf', '-3', '******', '1,5'])(
+  'a last %s is not made up for by an earlier value',
+  (last) => {
+    expect(() => valueIn(['step 1 time: 100', `step 2 time: ${last}`])).toThrow(
+      `the metric is '${last}'`,
+    );
+  },
+);
