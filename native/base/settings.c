@@ -25,15 +25,19 @@ static long within(const char *name, long least, long most, long otherwise) {
   return value < least || value > most ? otherwise : value;
 }
 
+uint32_t hpcr_segment_size(long bytes, uint32_t otherwise) {
+  if (bytes < 1L << 10 || bytes > 1L << 26) return otherwise;
+  return (uint32_t)hpcr_align_down((size_t)bytes, HPCR_CACHE_LINE);
+}
+
 hpcr_settings hpcr_settings_read(void) {
   const char *reproducible = getenv("HPCR_COLL_REPRODUCIBLE");
   const char *rules = getenv("HPCR_RULES");
-  const long segment = within("HPCR_COLL_SEGMENT_SIZE", 1L << 10, 1L << 26, 1L << 20);
   return (hpcr_settings){
       .priority = hpcr_env_integer("HPCR_COLL_PRIORITY", 50),
       .is_reproducible = reproducible && strcmp(reproducible, "true") == 0,
       .ranks_per_node = (int)within("HPCR_COLL_RANKS_PER_NODE", 0, INT_MAX, 0),
-      .segment_bytes = hpcr_align_down((size_t)segment, HPCR_CACHE_LINE),
+      .segment_bytes = hpcr_segment_size(hpcr_env_integer("HPCR_COLL_SEGMENT_SIZE", 0), 1U << 20),
       .rules = rules ? rules : "",
       .simd = choice("HPCR_SIMD"),
       .oversubscribed = hpcr_env_integer("HPCR_OVERSUBSCRIBED", 0) != 0,

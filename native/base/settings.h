@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
   long priority;        /* HPCR_COLL_PRIORITY */
@@ -23,5 +24,8 @@ const char *hpcr_settings_algorithm(const char *collective);
 
 /* `otherwise` if the variable is unset or no integer. */
 long hpcr_env_integer(const char *name, long otherwise);
+
+/* In whole cache lines, or `otherwise` if no segment may have that size. */
+uint32_t hpcr_segment_size(long bytes, uint32_t otherwise);
 
 #endif

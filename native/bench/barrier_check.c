@@ -26,7 +26,7 @@ static void come_late(trial *test, side who) {
   const int early = listen_for(hpcr_min(ALL_DELAYS / (uint64_t)ranks, LONGEST_DELAY));
   if (early >= 0)
     test->faults[who] = (fault){.rank = early, .root = test->data->rank, .is_found = true};
-  sides[who].Barrier(MPI_COMM_WORLD);
+  sides[who].Barrier(test->arguments.comm);
   for (int other = 1; other < ranks; other++)
     MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, HAS_LEFT_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
@@ -37,7 +37,7 @@ void check_barrier_waits(trial *test, side who) {
     if (late == test->data->rank) {
       come_late(test, who);
     } else {
-      sides[who].Barrier(MPI_COMM_WORLD);
+      sides[who].Barrier(test->arguments.comm);
       MPI_Send(NULL, 0, MPI_BYTE, late, HAS_LEFT_TAG, MPI_COMM_WORLD);
     }
   }

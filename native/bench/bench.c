@@ -2,12 +2,15 @@
  *
  * Times collectives as a program gets them beside the host MPI's own, alternately in one process.
  * Names, or `all`, share the sizes that follow them; sizes before any name are allreduce's, and
- * barrier needs none. Rank 0 prints a line for each. A wrong result ends the run with status 1. */
+ * barrier needs none. Rank 0 prints a line for each. A wrong result ends the run with status 1.
+ * bench/contest.h has the form that `hpcrun tune` uses. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
+#include "bench/contest.h"
 #include "bench/output.h"
 
 static pattern data;
@@ -78,12 +81,14 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   if (argc < 4 || !pattern_init(&data, argv[1], argv[2], rank, ranks))
     fail("usage: hpcr-bench TYPE OP [NAME...] BYTES...");
-  for (int i = 3; i < argc; i++) {
+  const bool is_contest = strcmp(argv[3], "--contest") == 0;
+  for (int i = 3; i < argc && !is_contest; i++) {
     if (!is_size(argv[i])) require_known(argv[i]);
   }
   sides_bind();
   tightest = tightest_room(rank);
-  const bool right = run_words(argv + 3);
+  if (is_contest) run_contest(argv + 4, &data, tightest);
+  const bool right = is_contest || run_words(argv + 3);
   MPI_Finalize();
   return right ? 0 : 1;
 }

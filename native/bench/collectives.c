@@ -1,52 +1,50 @@
 #include "bench/collectives.h"
 
 static void barrier(const mpi_functions *mpi, const call_arguments *with) {
-  (void)with;
-  mpi->Barrier(MPI_COMM_WORLD);
+  mpi->Barrier(with->comm);
 }
 
 static void bcast(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Bcast(with->is_root ? with->input : with->output, with->count, with->type, with->root,
-             MPI_COMM_WORLD);
+             with->comm);
 }
 
 static void reduce(const mpi_functions *mpi, const call_arguments *with) {
-  mpi->Reduce(with->input, with->output, with->count, with->type, with->op, with->root,
-              MPI_COMM_WORLD);
+  mpi->Reduce(with->input, with->output, with->count, with->type, with->op, with->root, with->comm);
 }
 
 static void allreduce(const mpi_functions *mpi, const call_arguments *with) {
-  mpi->Allreduce(with->input, with->output, with->count, with->type, with->op, MPI_COMM_WORLD);
+  mpi->Allreduce(with->input, with->output, with->count, with->type, with->op, with->comm);
 }
 
 static void gather(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Gather(with->input, with->count, with->type, with->output, with->count, with->type,
-              with->root, MPI_COMM_WORLD);
+              with->root, with->comm);
 }
 
 static void scatter(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Scatter(with->input, with->count, with->type, with->output, with->count, with->type,
-               with->root, MPI_COMM_WORLD);
+               with->root, with->comm);
 }
 
 static void allgather(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Allgather(with->input, with->count, with->type, with->output, with->count, with->type,
-                 MPI_COMM_WORLD);
+                 with->comm);
 }
 
 static void allgatherv(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Allgatherv(with->input, with->count, with->type, with->output, with->counts,
-                  with->displacements, with->type, MPI_COMM_WORLD);
+                  with->displacements, with->type, with->comm);
 }
 
 static void alltoall(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Alltoall(with->input, with->count, with->type, with->output, with->count, with->type,
-                MPI_COMM_WORLD);
+                with->comm);
 }
 
 static void reduce_scatter_block(const mpi_functions *mpi, const call_arguments *with) {
   mpi->Reduce_scatter_block(with->input, with->output, with->count, with->type, with->op,
-                            MPI_COMM_WORLD);
+                            with->comm);
 }
 
 const collective collectives[HPCR_COLLECTIVE_COUNT] = {

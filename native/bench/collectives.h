@@ -15,6 +15,7 @@ typedef struct {
   int *displacements;
   MPI_Datatype type;
   MPI_Op op;
+  MPI_Comm comm; /* MPI_COMM_WORLD, or a duplicate */
   int root;
   bool is_root;
 } call_arguments;

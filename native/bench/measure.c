@@ -11,15 +11,9 @@ enum { WARM_UP_CALLS = 8, MOST_BATCHES = 32 };
 /* What a side spends in one round, unless a single call takes longer. */
 static const double ROUND_SECONDS = 1e-3;
 
-typedef struct {
-  size_t batches;
-  size_t calls_per_batch;
-} round_size;
-
-/* Returns seconds per call. The `turn`th round takes up the roots where the one before left off.
- * A batch lasts as long as its slowest rank: a sum over each rank's own times would credit the
+/* A batch lasts as long as its slowest rank: a sum over each rank's own times would credit the
  * roots that return before their data has arrived. */
-static double time_round(trial *test, side who, round_size size, size_t turn) {
+double time_round(trial *test, side who, round_size size, size_t turn) {
   double seconds[MOST_BATCHES];
   for (size_t batch = 0; batch < size.batches; batch++) {
     const size_t calls_before = (turn * size.batches + batch) * size.calls_per_batch;
@@ -37,6 +31,12 @@ static size_t clamp(double value, size_t most) {
   return value < 1 ? 1 : hpcr_min((size_t)value, most);
 }
 
+round_size fit_round(const trial *test, double round_seconds, double call_seconds) {
+  const double calls = round_seconds / (call_seconds + 1e-9);
+  const size_t calls_per_batch = clamp(calls, test->most_calls);
+  return (round_size){clamp(calls / (double)calls_per_batch, MOST_BATCHES), calls_per_batch};
+}
+
 /* Touches the buffers, tries every root, lets the library settle, and fits a round to its time. */
 static round_size warm_up(trial *test) {
   const size_t roots = collectives[test->id].direction == NO_ROOT ? 0 : (size_t)test->data->ranks;
@@ -47,9 +47,7 @@ static round_size warm_up(trial *test) {
       if (seconds < quickest[who]) quickest[who] = seconds;
     }
   }
-  const double calls = ROUND_SECONDS / (quickest[quickest[OURS] > quickest[HOST]] + 1e-9);
-  const size_t calls_per_batch = clamp(calls, test->most_calls);
-  return (round_size){clamp(calls / (double)calls_per_batch, MOST_BATCHES), calls_per_batch};
+  return fit_round(test, ROUND_SECONDS, quickest[quickest[OURS] > quickest[HOST]]);
 }
 
 static void read_calls(hpcr_collective id, uint64_t calls[HPCR_PATH_COUNT]) {
@@ -70,7 +68,7 @@ static hpcr_path commonest_path(hpcr_collective id, const uint64_t before[HPCR_P
   return commonest;
 }
 
-static fault share_fault(const trial *test, side who) {
+fault share_fault(const trial *test, side who) {
   fault shared = test->faults[who];
   int finder = shared.is_found ? test->data->rank : -1;
   sides[HOST].Allreduce(MPI_IN_PLACE, &finder, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);

@@ -15,4 +15,18 @@ typedef struct {
 
 measurement measure(trial *test);
 
+typedef struct {
+  size_t batches;
+  size_t calls_per_batch;
+} round_size;
+
+round_size fit_round(const trial *test, double round_seconds, double call_seconds);
+
+/* Returns seconds per call, the same on all ranks. The `turn`th round takes up the roots where the
+ * one before left off. */
+double time_round(trial *test, side who, round_size size, size_t turn);
+
+/* Collective: a fault that any rank saw. */
+fault share_fault(const trial *test, side who);
+
 #endif

@@ -48,7 +48,8 @@ void trial_open(trial *test) {
                            .output = allocate(test->most_calls * test->output_bytes),
                            .count = (int)(test->bytes / data->type.size),
                            .type = data->type.handle,
-                           .op = data->op.handle};
+                           .op = data->op.handle,
+                           .comm = MPI_COMM_WORLD};
   if (test->id != HPCR_ALLGATHERV) return;
   with->counts = allocate((size_t)data->ranks * sizeof(int));
   with->displacements = allocate((size_t)data->ranks * sizeof(int));

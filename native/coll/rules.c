@@ -61,7 +61,8 @@ static void force(hpcr_collective collective, const char *name) {
   }
 }
 
-/* COLLECTIVE,LEVEL,MIN_RANKS,MAX_RANKS,MIN_BYTES,MAX_BYTES,ALGORITHM; an empty MAX is no limit. */
+/* COLLECTIVE,LEVEL,MIN_RANKS,MAX_RANKS,MIN_BYTES,MAX_BYTES,ALGORITHM[,SEGMENT]; an empty MAX is no
+ * limit. */
 static bool parse_rule(char *text, hpcr_rule *rule) {
   static const char *const levels[] = {"comm", "node", "leaders"};
   const char *fields[7];
@@ -74,6 +75,7 @@ static bool parse_rule(char *text, hpcr_rule *rule) {
       .most_ranks = (int)hpcr_min(strtoull(fields[3], NULL, 10), INT_MAX),
       .least_bytes = strtoull(fields[4], NULL, 10),
       .below_bytes = *fields[5] ? strtoull(fields[5], NULL, 10) + 1 : 0,
+      .segment_bytes = text ? hpcr_segment_size(strtol(text, NULL, 10), 0) : 0,
   };
   while (strcmp(fields[0], hpcr_collective_name(rule->collective)) != 0) {
     if (++rule->collective == HPCR_COLLECTIVE_COUNT) return false;
@@ -146,16 +148,16 @@ hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int 
         (rule->path == HPCR_PATH_EXCHANGE && ranks != 2) || (is_ordered && !keeps_order(rule)))
       continue;
     choices[count++] = (hpcr_choice){rule->least_bytes, most_bytes_of(rule, (size_t)ranks),
-                                     path_of(rule, ranks), rule->transport};
+                                     path_of(rule, ranks), rule->transport, rule->segment_bytes};
   }
   const hpcr_path otherwise =
       is_ordered && level == HPCR_LEVEL_COMM ? HPCR_PATH_TREE : HPCR_PATH_RULE;
-  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_CACHED};
+  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_CACHED, 0};
   return hpcr_required(realloc(choices, count * sizeof *choices));
 }
 
 hpcr_choice *hpcr_only_choice(hpcr_path path) {
   hpcr_choice *choice = hpcr_required(malloc(sizeof *choice));
-  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_CACHED};
+  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_CACHED, 0};
   return choice;
 }

@@ -30,7 +30,8 @@ typedef struct {
   int most_ranks;
   size_t least_bytes;
   size_t below_bytes;
-  size_t most_summed; /* of the bytes over all ranks */
+  size_t most_summed;     /* of the bytes over all ranks */
+  uint32_t segment_bytes; /* across nodes; 0 for coll.segment_size */
 } hpcr_rule;
 
 extern const hpcr_rule hpcr_built_in_rules[];
@@ -42,6 +43,7 @@ typedef struct {
   size_t most_bytes;
   hpcr_path path;
   hpcr_transport transport;
+  uint32_t segment_bytes;
 } hpcr_choice;
 
 typedef enum { HPCR_BY_RULES, HPCR_FORCED, HPCR_OFF } hpcr_mode;

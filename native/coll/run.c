@@ -8,12 +8,17 @@
 #include "host/host.h"
 #include "host/private_comm.h"
 
-static hpcr_path run_tree(hpcr_team *team, hpcr_collective collective, const hpcr_call *call) {
+static size_t segment_of(const hpcr_choice *choice) {
+  return choice->segment_bytes ? choice->segment_bytes : hpcr_job.settings.segment_bytes;
+}
+
+static hpcr_path run_tree(hpcr_team *team, hpcr_collective collective, const hpcr_choice *choice,
+                          const hpcr_call *call) {
   /* Going to the host would quietly give other bits. */
   if (team->tree_comm == MPI_COMM_NULL &&
       !hpcr_private_split(team->comm, 0, team->rank, &team->tree_comm))
     hpcr_host_fail("the MPI has no communicator to spare for the `tree` algorithm");
-  hpcr_run_tree(team->tree_comm, hpcr_job.settings.segment_bytes, collective, call);
+  hpcr_run_tree(team->tree_comm, segment_of(choice), collective, call);
   return HPCR_PATH_TREE;
 }
 
@@ -25,9 +30,10 @@ static hpcr_path run_chosen(hpcr_team *team, hpcr_collective collective, const h
                             hpcr_call *call) {
   hpcr_path path = choice->path;
   if (team->hierarchy && path != HPCR_PATH_TREE) {
+    team->hierarchy->segment_bytes = segment_of(choice);
     path = hpcr_run_across(team->hierarchy, collective, path, call);
   } else if (!team->node) {
-    path = run_tree(team, collective, call);
+    path = run_tree(team, collective, choice, call);
   } else if (hpcr_has_root(collective) && team->votes &&
              !hpcr_exchange_meet(&team->node->exchange, call->note)) {
     path = HPCR_PATH_PEER_DECLINED;
@@ -88,6 +94,6 @@ hpcr_path hpcr_run(hpcr_team *team, hpcr_collective collective, hpcr_description
   if (!hpcr_path_is_ours(choice->path)) return choice->path;
   if (described->objection != HPCR_PATH_OPEN)
     return run_with_objection(team, collective, choice, described);
-  if (hpcr_reduces(collective) && !call->reduce) return run_tree(team, collective, call);
+  if (hpcr_reduces(collective) && !call->reduce) return run_tree(team, collective, choice, call);
   return run_chosen(team, collective, choice, call);
 }

@@ -48,6 +48,9 @@ static inline hpcr_team *hpcr_find_team(MPI_Comm comm) {
  * Returns the obstacle that remains. */
 hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t bytes);
 
+/* Has the next call set the communicator up. All its ranks must do this alike. */
+void hpcr_team_hasten(hpcr_team *team);
+
 /* Frees what hpcr_team_warm_up made. Waits for no one. */
 void hpcr_team_retire(hpcr_team *team);
 

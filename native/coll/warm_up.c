@@ -69,6 +69,8 @@ hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t 
   return team->obstacle == HPCR_PATH_NEW_COMMUNICATOR ? not_yet : team->obstacle;
 }
 
+void hpcr_team_hasten(hpcr_team *team) { team->calls_so_far += LATE.calls; }
+
 void hpcr_team_retire(hpcr_team *team) {
   if (team->obstacle != HPCR_PATH_OPEN) return;
   const hpcr_node *node = team->hierarchy ? team->hierarchy->node : team->node;

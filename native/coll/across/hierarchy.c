@@ -11,7 +11,6 @@ hpcr_hierarchy *hpcr_hierarchy_new(MPI_Comm comm, hpcr_topology topology,
   hpcr_hierarchy *hierarchy = hpcr_required(malloc(sizeof *hierarchy));
   *hierarchy = (hpcr_hierarchy){.comm = comm,
                                 .topology = topology,
-                                .segment_bytes = settings->segment_bytes,
                                 .oversubscribed = settings->oversubscribed,
                                 .obstacle = HPCR_PATH_NEW_COMMUNICATOR,
                                 .node_comm = MPI_COMM_NULL,

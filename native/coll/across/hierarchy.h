@@ -16,7 +16,7 @@ typedef struct {
   hpcr_topology topology;
   hpcr_place place;
   int node_size;
-  size_t segment_bytes;
+  size_t segment_bytes; /* of the present call */
   bool oversubscribed;
 
   /* The rest is made by the first call that needs it. Until then this is
