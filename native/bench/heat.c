@@ -83,6 +83,8 @@ void heat_run(const heat *plan, trial *test) {
     for (size_t step = 0; step < plan->count; step++) {
       const size_t place = (round + step) % plan->count;
       entrant *one = begin_turn(plan, place, test);
+      /* The others' turns have pushed this one's shared memory out of the caches. */
+      if (size.batches > 1) time_round(test, one->who, (round_size){1, size.calls_per_batch}, 0);
       shown[place].seconds[round] = time_round(test, one->who, size, round / 2);
       end_turn(one, test, &shown[place]);
     }

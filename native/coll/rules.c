@@ -61,7 +61,19 @@ static void force(hpcr_collective collective, const char *name) {
   }
 }
 
-/* COLLECTIVE,LEVEL,MIN_RANKS,MAX_RANKS,MIN_BYTES,MAX_BYTES,ALGORITHM[,SEGMENT]; an empty MAX is no
+/* SEGMENT[,LEADERS], where a segment of 0 is the usual one. */
+static bool parse_options(char *text, hpcr_rule *rule) {
+  rule->options.segment_bytes = hpcr_segment_size(strtol(strsep(&text, ","), NULL, 10), 0);
+  if (!text) return true;
+  hpcr_rule step = {
+      .collective = rule->collective, .level = HPCR_LEVEL_LEADERS, .path = HPCR_PATH_RULE};
+  if (strcmp(text, "host") != 0 && !name_algorithm(&step, text)) return false;
+  rule->options.names_leaders = true;
+  rule->options.leaders = step.path;
+  return step.level == HPCR_LEVEL_LEADERS;
+}
+
+/* COLLECTIVE,LEVEL,MIN_RANKS,MAX_RANKS,MIN_BYTES,MAX_BYTES,ALGORITHM[,OPTIONS]; an empty MAX is no
  * limit. */
 static bool parse_rule(char *text, hpcr_rule *rule) {
   static const char *const levels[] = {"comm", "node", "leaders"};
@@ -75,7 +87,6 @@ static bool parse_rule(char *text, hpcr_rule *rule) {
       .most_ranks = (int)hpcr_min(strtoull(fields[3], NULL, 10), INT_MAX),
       .least_bytes = strtoull(fields[4], NULL, 10),
       .below_bytes = *fields[5] ? strtoull(fields[5], NULL, 10) + 1 : 0,
-      .segment_bytes = text ? hpcr_segment_size(strtol(text, NULL, 10), 0) : 0,
   };
   while (strcmp(fields[0], hpcr_collective_name(rule->collective)) != 0) {
     if (++rule->collective == HPCR_COLLECTIVE_COUNT) return false;
@@ -83,6 +94,7 @@ static bool parse_rule(char *text, hpcr_rule *rule) {
   while (strcmp(fields[1], levels[rule->level]) != 0) {
     if (++rule->level == HPCR_LEVEL_COUNT) return false;
   }
+  if (text && !parse_options(text, rule)) return false;
   const hpcr_level level = rule->level;
   return strcmp(fields[6], "host") == 0 ||
          (name_algorithm(rule, fields[6]) && rule->level == level);
@@ -110,7 +122,10 @@ uint64_t hpcr_rules_load(const hpcr_settings *settings) {
   return hash;
 }
 
-void hpcr_rules_unload(void) { free(given); }
+void hpcr_rules_unload(void) {
+  free(given);
+  given_count = 0;
+}
 
 /* Only these reduce in the order of `tree`. */
 static bool keeps_order(const hpcr_rule *rule) {
@@ -148,16 +163,16 @@ hpcr_choice *hpcr_choices_for(hpcr_collective collective, hpcr_level level, int 
         (rule->path == HPCR_PATH_EXCHANGE && ranks != 2) || (is_ordered && !keeps_order(rule)))
       continue;
     choices[count++] = (hpcr_choice){rule->least_bytes, most_bytes_of(rule, (size_t)ranks),
-                                     path_of(rule, ranks), rule->transport, rule->segment_bytes};
+                                     path_of(rule, ranks), rule->transport, rule->options};
   }
   const hpcr_path otherwise =
       is_ordered && level == HPCR_LEVEL_COMM ? HPCR_PATH_TREE : HPCR_PATH_RULE;
-  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_CACHED, 0};
+  choices[count++] = (hpcr_choice){0, SIZE_MAX, otherwise, HPCR_CACHED, {0}};
   return hpcr_required(realloc(choices, count * sizeof *choices));
 }
 
 hpcr_choice *hpcr_only_choice(hpcr_path path) {
   hpcr_choice *choice = hpcr_required(malloc(sizeof *choice));
-  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_CACHED, 0};
+  *choice = (hpcr_choice){0, SIZE_MAX, path, HPCR_CACHED, {0}};
   return choice;
 }

@@ -19,6 +19,13 @@ typedef enum {
   HPCR_INTERLEAVED = 8   /* the nodes' ranks do not lie in blocks */
 } hpcr_trait;
 
+/* What a `comm` rule may say beyond its algorithm. All zero is nothing. */
+typedef struct {
+  uint32_t segment_bytes; /* 0 for coll.segment_size */
+  bool names_leaders;
+  uint8_t leaders; /* an hpcr_path */
+} hpcr_options;
+
 typedef struct {
   hpcr_collective collective;
   hpcr_level level;
@@ -30,8 +37,8 @@ typedef struct {
   int most_ranks;
   size_t least_bytes;
   size_t below_bytes;
-  size_t most_summed;     /* of the bytes over all ranks */
-  uint32_t segment_bytes; /* across nodes; 0 for coll.segment_size */
+  size_t most_summed; /* of the bytes over all ranks */
+  hpcr_options options;
 } hpcr_rule;
 
 extern const hpcr_rule hpcr_built_in_rules[];
@@ -43,7 +50,7 @@ typedef struct {
   size_t most_bytes;
   hpcr_path path;
   hpcr_transport transport;
-  uint32_t segment_bytes;
+  hpcr_options options;
 } hpcr_choice;
 
 typedef enum { HPCR_BY_RULES, HPCR_FORCED, HPCR_OFF } hpcr_mode;

@@ -9,7 +9,8 @@
 #include "host/private_comm.h"
 
 static size_t segment_of(const hpcr_choice *choice) {
-  return choice->segment_bytes ? choice->segment_bytes : hpcr_job.settings.segment_bytes;
+  const size_t own = choice->options.segment_bytes;
+  return own ? own : hpcr_job.settings.segment_bytes;
 }
 
 static hpcr_path run_tree(hpcr_team *team, hpcr_collective collective, const hpcr_choice *choice,
@@ -30,6 +31,7 @@ static hpcr_path run_chosen(hpcr_team *team, hpcr_collective collective, const h
                             hpcr_call *call) {
   hpcr_path path = choice->path;
   if (team->hierarchy && path != HPCR_PATH_TREE) {
+    team->hierarchy->options = choice->options;
     team->hierarchy->segment_bytes = segment_of(choice);
     path = hpcr_run_across(team->hierarchy, collective, path, call);
   } else if (!team->node) {

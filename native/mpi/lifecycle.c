@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "coll/coll.h"
 #include "host/han.h"
+#include "host/tuned.h"
 #include "mpi/export.h"
 #include "mpi/peers.h"
 #include "mpi/preload.h"
@@ -62,9 +63,11 @@ static void before_init(void) {
   entry->inits++;
   enter_phase(HPCR_IN_INIT);
   hpcr_profile_prepare();
+  hpcr_tuned_offer_rules();
 }
 
 static void after_init(hpcr_function function) {
+  hpcr_tuned_withdraw_rules();
   hpcr_host.Comm_size(MPI_COMM_WORLD, &entry->world_size);
   /* Each rank would do the whole job alone, and overwrite the others' files. */
   if (board && entry->world_size != board->ranks) _exit(1);

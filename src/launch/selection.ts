@@ -6,10 +6,13 @@ import { enforceFindings } from '../settings/findings.ts';
 import { isError } from '../settings/mca/problem.ts';
 import { originOf, type Settings, settingsAsEnvironment } from '../settings/resolve.ts';
 import { judgeSelection } from '../settings/selection/judge.ts';
+import { explainOtherMachines } from '../settings/selection/machine.ts';
 import { readCollRules } from '../settings/selection/read.ts';
 import { encodeRules, type RulesFile } from '../settings/selection/rule.ts';
+import { describeMpi } from '../toolchain/mpi-probe.ts';
 import type { Variables } from './adjustments.ts';
-import type { JobOptions } from './job.ts';
+import { hostRuleVariables, noteIdleHostRules } from './host-rules.ts';
+import type { Job } from './job.ts';
 
 function withOrigin(settings: Settings, key: string, message: string): string {
   return `${describeOrigin(originOf(settings, key))}: ${message}`;
@@ -33,10 +36,8 @@ export function loadRules(settings: Settings): RulesFile | undefined {
 }
 
 /** Refuses every contradiction at once, and says what will have no effect. */
-export function checkSelection(
-  { settings, rulesFile, plain }: JobOptions,
-  ranksPerHost: readonly number[] | undefined,
-): void {
+export function checkSelection(job: Job, ranksPerHost: readonly number[] | undefined): void {
+  const { settings, rulesFile, plain } = job;
   const remarks = judgeSelection({ settings, rules: rulesFile?.rules ?? [], plain, ranksPerHost });
   const errors = remarks.filter(isError);
   const lines = (errors.length > 0 ? errors : remarks).map(({ key, message }) =>
@@ -44,12 +45,17 @@ export function checkSelection(
   );
   if (errors.length > 0) throw new Refusal(lines.join('\n'));
   for (const line of lines) notice(line);
+  if (!rulesFile || plain) return;
+  const mismatch = explainOtherMachines(rulesFile, describeMpi(job.engine));
+  if (mismatch) notice(mismatch);
+  noteIdleHostRules(job);
 }
 
 /**
  * All that the library reads of the settings. The rules travel whole, because hosts may share no
  * file system, and are set even if there are none, so that no inherited ones act.
  */
-export function libraryVariables({ settings, rulesFile }: JobOptions): Variables {
-  return { ...settingsAsEnvironment(settings), HPCR_RULES: encodeRules(rulesFile?.rules ?? []) };
+export function libraryVariables(job: Job): Variables {
+  const HPCR_RULES = encodeRules(job.rulesFile?.rules ?? []);
+  return { ...settingsAsEnvironment(job.settings), HPCR_RULES, ...hostRuleVariables(job) };
 }

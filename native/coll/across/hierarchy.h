@@ -16,7 +16,8 @@ typedef struct {
   hpcr_topology topology;
   hpcr_place place;
   int node_size;
-  size_t segment_bytes; /* of the present call */
+  hpcr_options options; /* of the present call */
+  size_t segment_bytes; /* likewise */
   bool oversubscribed;
 
   /* The rest is made by the first call that needs it. Until then this is

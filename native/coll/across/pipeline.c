@@ -14,7 +14,11 @@ static hpcr_trip plan_trip(const hpcr_hierarchy *hierarchy, hpcr_collective coll
     trip.is_root = hierarchy->rank == call->root;
   }
   trip.leads = hierarchy->place.local == trip.leader;
-  trip.between = hpcr_choose(hierarchy->leader_choices[collective], call->bytes)->path;
+  const hpcr_options *asked = &hierarchy->options;
+  const bool can_run = asked->leaders != HPCR_PATH_EXCHANGE || hierarchy->topology.nodes.count == 2;
+  trip.between = asked->names_leaders && can_run
+                     ? asked->leaders
+                     : hpcr_choose(hierarchy->leader_choices[collective], call->bytes)->path;
   return trip;
 }
 

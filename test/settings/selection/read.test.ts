@@ -70,7 +70,7 @@ test('all errors are found at once', () => {
 test.each([
   ['bcast node * * queue', /^1 error: start the file with the line 'format 1'$/],
   ['format = 1\nbcast node * * queue', /^1 error: start the file with the line 'format 1'$/],
-  ['# new\nformat 2\nanything', /^2 error: the file has format 2, .*upgrade hpcrun$/],
+  ['# new\nformat 3\nanything', /^2 error: the file has format 3, .*upgrade hpcrun$/],
   ['format 1', /^1 warning: the file has no rules$/],
   ['', /^1 error: this is not a rules file/],
   ['[coll]\npriority = 1', /^1 error: this is not a rules file[^\n]*$/],
