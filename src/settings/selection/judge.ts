@@ -30,7 +30,7 @@ const REPRODUCIBLE = 'coll.reproducible';
 /** Their node algorithms also run as steps of calls across nodes; the last two under `lanes`. */
 const STEPS = ['bcast', 'reduce', 'gather', 'scatter', 'allgather', 'reduce_scatter_block'];
 /** These have another order of operands, so coll.reproducible passes over them. */
-const REORDERING = ['single_copy', 'hierarchical', 'lanes', 'nonblocking', 'exchange', HOST];
+export const REORDERING = ['single_copy', 'hierarchical', 'lanes', 'nonblocking', 'exchange', HOST];
 
 export function isReproducible(settings: Settings): boolean {
   return settings[REPRODUCIBLE] === 'true';

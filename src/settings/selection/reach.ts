@@ -23,8 +23,12 @@ function within({ ranks, bytes, line }: Box, least: number, most: number, mostBy
 }
 
 /** Whether `tiny` must hold one block for each rank. */
-function sharesTiny({ collective }: Rule): boolean {
+function sharesTiny({ collective }: Pick<Rule, 'collective'>): boolean {
   return collective === 'alltoall' || collective === 'reduce_scatter_block';
+}
+
+export function tinyCapacity(collective: Rule['collective'], ranks: number): number {
+  return Math.floor(TINY_BYTES / (sharesTiny({ collective }) ? ranks : 1));
 }
 
 function boxesOf(rule: Rule): Box[] {
@@ -33,7 +37,7 @@ function boxesOf(rule: Rule): Box[] {
   if (rule.algorithm !== 'tiny') return upTo(Infinity);
   if (!sharesTiny(rule)) return upTo(TINY_BYTES);
   return Array.from({ length: TINY_BYTES - 1 }, (_, step) => FEWEST_RANKS + step).map((ranks) =>
-    within(rule, ranks, ranks, Math.floor(TINY_BYTES / ranks)),
+    within(rule, ranks, ranks, tinyCapacity(rule.collective, ranks)),
   );
 }
 

@@ -1,0 +1,43 @@
+// Tries the winning rules on the job's own metric.
+import { randomInt } from 'node:crypto';
+import { pairedEvidence } from '../../analysis/evidence.ts';
+import { median } from '../../analysis/paired.ts';
+import { counted } from '../../base/units.ts';
+import type { Track } from './tournament.ts';
+
+const RISK = 0.05;
+const PAIRS_TO_GIVE_UP = 10;
+const MOST_PAIRS = 100;
+
+export class JobTrial {
+  /** The cost with the rules over that without, for each pair of launches. */
+  readonly ratios: number[] = [];
+
+  get isConfirmed(): boolean {
+    const { ratios } = this;
+    return pairedEvidence(
+      ratios.map(() => 1),
+      ratios,
+    ).hasGrown(RISK);
+  }
+
+  get isHopeless(): boolean {
+    const pairs = this.ratios.length;
+    return pairs >= MOST_PAIRS || (pairs >= PAIRS_TO_GIVE_UP && median(this.ratios) >= 1);
+  }
+
+  /** `cost` launches the job once; lower is better. */
+  async play(
+    cost: (isTuned: boolean) => Promise<number>,
+    track: Omit<Track, 'race'>,
+    end: number,
+  ): Promise<void> {
+    for (let pace = 0; !this.isConfirmed && !this.isHopeless && track.seconds() + pace < end; ) {
+      track.tell(`trying the rules on the job: ${counted(this.ratios.length, 'pair')} of launches`);
+      const [begun, isTunedFirst] = [track.seconds(), randomInt(2) === 0];
+      const [first, second] = [await cost(isTunedFirst), await cost(!isTunedFirst)];
+      this.ratios.push(isTunedFirst ? first / second : second / first);
+      pace = track.seconds() - begun;
+    }
+  }
+}
