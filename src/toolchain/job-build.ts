@@ -10,11 +10,14 @@ import { findTool } from './tools.ts';
 const KEPT_BYTES = 16 * 1024;
 const KEPT_LINES = 40;
 
-/**
- * Node's pipes are sockets, which `> /dev/stderr` cannot open, so cat lends a real one. Any step
- * that fails must fail the build, or an old program would be measured.
- */
-const SCRIPT = 'exec > >(cat <&0 &) 2>&1; exec "$BASH" --norc -e -o pipefail -c "$1" build';
+const SCRIPT = [
+  // Ends the build if hpcrun is killed.
+  '( { read -r <&3; kill 0; } >/dev/null 2>&1 & )',
+  // Node's pipes are sockets, which `> /dev/stderr` cannot open, so cat lends a real one.
+  'exec 3<&- > >(cat <&0 &) 2>&1',
+  // Any step that fails must fail the build, or an old program would be measured.
+  'exec "$BASH" --norc -e -o pipefail -c "$1" build',
+].join('\n');
 
 export interface BuildResult {
   ok: boolean;
@@ -47,6 +50,7 @@ export async function runBuild(
     const { status, signal } = await runInGroup([bash, '--norc', '-c', SCRIPT, 'build', command], {
       cwd: folder,
       env: { ...withoutRepository(process.env), PWD: folder, ...env },
+      hasLifeline: true,
       onOutput(chunk) {
         tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
       },

@@ -16,6 +16,8 @@ export interface GroupOptions {
   cwd: string;
   /** The whole of it. */
   env: NodeJS.ProcessEnv;
+  /** Descriptor 3 then reads as ended once hpcrun is gone, even if that was killed. */
+  hasLifeline?: boolean;
   onOutput: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
 }
 
@@ -45,27 +47,27 @@ async function endGroup(group: number): Promise<void> {
 /** Without input or a terminal. Throws if it cannot be started, and once it has ended on Ctrl-C. */
 export async function runInGroup(
   [command, ...args]: CommandLine,
-  { cwd, env, onOutput }: GroupOptions,
+  { cwd, env, hasLifeline, onOutput }: GroupOptions,
 ): Promise<Exit> {
   interrupted.throwIfAborted();
   const child = spawn(command, args, {
     cwd,
     env,
     detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', 'pipe', 'pipe', hasLifeline ? 'pipe' : 'ignore'],
   });
-  for (const stream of ['stdout', 'stderr'] as const)
-    child[stream].on('data', (chunk: Buffer) => onOutput(chunk, stream));
-  const closed = new Promise((done) => child.once('close', done));
+  const closed = (['stdout', 'stderr'] as const).map((stream) => {
+    child[stream]?.on('data', (chunk: Buffer) => onOutput(chunk, stream));
+    return new Promise((done) => child[stream]?.once('close', done));
+  });
   try {
     await once(child, 'exit', { signal: interrupted });
-    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    await Promise.race([Promise.all(closed), sleep(DRAIN_MS, undefined, { ref: false })]);
   } catch (error) {
     if (!interrupted.aborted) throw error;
   } finally {
     if (child.pid !== undefined) await endGroup(child.pid);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    for (const stream of child.stdio) stream?.destroy();
   }
   interrupted.throwIfAborted();
   return { status: child.exitCode, signal: child.signalCode };

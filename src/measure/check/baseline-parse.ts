@@ -13,6 +13,7 @@ export interface Unusable {
 }
 
 const SAVE = 'save a new one with `hpcrun check --save FILE`';
+const SAVE_ELSEWHERE = 'save a baseline under another name with `hpcrun check --save`';
 const OPENING = '{"format":1,"kind":"baseline"';
 const CONFLICT = /^(<{7}|>{7})( |$)/m;
 
@@ -20,7 +21,7 @@ function damaged(problem: string, remedy = 'restore it from version control'): U
   return { problem, advice: `${remedy}, or ${SAVE}`, isReplaceable: true };
 }
 
-function foreign(problem: string, advice = `name a baseline, or ${SAVE}`): Unusable {
+function foreign(problem: string, advice = `check the name, or ${SAVE_ELSEWHERE}`): Unusable {
   return { problem, advice, isReplaceable: false };
 }
 
@@ -61,11 +62,11 @@ function explainNoJson(text: string, reason: string): Unusable {
 function explainOtherKind(json: unknown): Unusable {
   const kind = fieldOf(json, 'kind');
   if (kind === 'check')
-    return foreign('is the result of a check, not a baseline', `it has no samples, so ${SAVE}`);
+    return foreign('is the result of a check, not a baseline', SAVE_ELSEWHERE);
   if (typeof kind === 'string' && fieldOf(json, 'id') && fieldOf(json, 'format'))
     return foreign(
       'is the record of one run, not a baseline',
-      `give it to \`hpcrun compare\`, or ${SAVE}`,
+      `give it to \`hpcrun compare\`, or ${SAVE_ELSEWHERE}`,
     );
   return foreign('is not a baseline');
 }

@@ -71,7 +71,8 @@ export const FIELDS = {
     if (threshold !== undefined) return threshold;
     throw new Refusal('threshold takes a percentage in quotes, as in threshold = "15%"');
   },
-  timeout: (value: TomlValue) => parseSeconds(shortened(textOrNumber(value))),
+  timeout: (value: TomlValue) =>
+    parseSeconds(shortened(textOrNumber(value) || text(value, 'timeout = "5m"'))),
 };
 
 export type Field = keyof typeof FIELDS;
