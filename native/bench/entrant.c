@@ -39,7 +39,9 @@ static parameter parse_parameter(char *text) {
 }
 
 entrant entrant_parse(char *word) {
-  entrant one = {.who = strcmp(strsep(&word, ":"), "host") == 0 ? HOST : OURS,
+  const char *kind = strsep(&word, ":");
+  entrant one = {.who = strcmp(kind, "host") == 0 ? HOST : OURS,
+                 .may_race = strcmp(kind, "ours") == 0,
                  .comm = MPI_COMM_NULL};
   one.rules = strsep(&word, ":");
   if (!word) fail("an entrant is SIDE:RULES:PARAMETERS");

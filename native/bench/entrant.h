@@ -1,6 +1,7 @@
 /* One way to run a collective, on a communicator of its own: `ours:RULES:PARAMETERS` through the
- * library, or `host::PARAMETERS` without it. RULES are as in HPCR_RULES. PARAMETERS are Open MPI's,
- * as NAME=VALUE with commas between; a VALUE is `true` or `false` for a bool, or else an int. */
+ * library, `fixed:...` if its rules leave nothing to race, or `host::PARAMETERS` without the
+ * library. RULES are as in HPCR_RULES. PARAMETERS are Open MPI's, as NAME=VALUE with commas
+ * between; a VALUE is `true` or `false` for a bool, or else an int. */
 #ifndef HPCR_BENCH_ENTRANT_H
 #define HPCR_BENCH_ENTRANT_H
 
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
   side who;
+  bool may_race;
   const char *rules;
   parameter parameters[MOST_PARAMETERS];
   size_t parameter_count;

@@ -40,7 +40,7 @@ static void end_turn(entrant *one, const trial *test, showing *shown) {
 /* Sizes ascend, and the library races once in each factor of four. */
 static size_t calls_to_settle(entrant *one, size_t bytes) {
   const size_t first_class = (size_t)1 << HPCR_RACE_FROM_LOG2;
-  if (one->who == HOST || bytes < hpcr_max(first_class, one->settled_below)) return WARM_UP_CALLS;
+  if (!one->may_race || bytes < hpcr_max(first_class, one->settled_below)) return WARM_UP_CALLS;
   one->settled_below = first_class;
   while (one->settled_below <= bytes) one->settled_below *= 4;
   return CALLS_OF_A_RACE;

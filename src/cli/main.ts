@@ -20,6 +20,7 @@ import { addPrune } from './prune.ts';
 import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
+import { addTune } from './tune.ts';
 
 function createProgram(): Command {
   const program = new Command('hpcrun')
@@ -39,6 +40,7 @@ function createProgram(): Command {
     addBuild,
     addBench,
     addCheck,
+    addTune,
     ...results,
     addConfig,
     addDoctor,

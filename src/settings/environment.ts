@@ -52,7 +52,8 @@ function adviceFor(variable: string): string {
 export function strayVariables(env: NodeJS.ProcessEnv): { variable: string; message: string }[] {
   // `hpcrun env --export` sets the rules beside the name of their file.
   const isOwn = (variable: string): boolean =>
-    INTERNAL.test(variable) || (/^HPCR_(TUNED_)?RULES$/.test(variable) && Boolean(env.HPCR_COLL_RULES));
+    INTERNAL.test(variable) ||
+    (/^HPCR_(TUNED_)?RULES$/.test(variable) && Boolean(env.HPCR_COLL_RULES));
   return variablesWith('HPCR_', env)
     .filter((variable) => env[variable] && !isOwn(variable) && !keyOfVariable(variable))
     .map((variable) => ({

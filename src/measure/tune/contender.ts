@@ -23,7 +23,7 @@ export function isWay(entry: Entry): entry is Way {
 /** A smaller gain is not worth a rule. */
 export const LEAST_GAIN = 1.05;
 /** Communicators that run the same algorithm differ by less than this. */
-const MARGIN = 1.02;
+export const MARGIN = 1.02;
 /** A launch in which three rounds of four are slower by this much shows a loss. */
 const LOSS = 1.03;
 

@@ -19,7 +19,9 @@ function parametersOf(way: Way | undefined, { collective }: Cell, site: Site): s
   const number = site.steersTuned ? tunedNumber(collective, way?.tuned) : 0;
   const parameters = {
     ...(way && site.steersHan ? hanParameters([{ ...way, collective }], site.version) : {}),
-    ...(number ? { coll_tuned_use_dynamic_rules: true, [`coll_tuned_${collective}_algorithm`]: number } : {}),
+    ...(number
+      ? { coll_tuned_use_dynamic_rules: true, [`coll_tuned_${collective}_algorithm`]: number }
+      : {}),
   };
   return Object.entries(parameters)
     .map((pair) => pair.join('='))
@@ -27,7 +29,11 @@ function parametersOf(way: Way | undefined, { collective }: Cell, site: Site): s
 }
 
 /** The rules that can touch the collective's calls on all ranks. */
-export function rulesTouching(rules: readonly Rule[], { collective }: Pick<Cell, 'collective'>, site: Site): Rule[] {
+export function rulesTouching(
+  rules: readonly Rule[],
+  { collective }: Pick<Cell, 'collective'>,
+  site: Site,
+): Rule[] {
   const counts = { node: site.ranks, comm: site.ranks, leaders: site.nodes };
   return rules.filter((rule) => {
     if (site.level === 'comm' && rule.level === 'node') return true;
@@ -39,13 +45,22 @@ export function rulesTouching(rules: readonly Rule[], { collective }: Pick<Cell,
 function entrantOf(entry: Entry, cell: Cell, { site, steps }: Setting): string {
   if (!isWay(entry)) {
     const rules = rulesTouching(entry.rules, cell, site);
-    const chosen = rules.find(({ level, bytes }) => level === site.level && includes(bytes, cell.bytes));
+    const chosen = rules.find(
+      ({ level, bytes }) => level === site.level && includes(bytes, cell.bytes),
+    );
     return `ours:${encodeRules(rules)}:${parametersOf(chosen, cell, site)}`;
   }
   const parameters = parametersOf(entry, cell, site);
   if (cell.arena === 'open_mpi') return `host::${parameters}`;
-  const rule = { ...entry, collective: cell.collective, level: site.level, ranks: ANY, bytes: ANY, line: 0 };
-  return `ours:${encodeRules([rule, ...steps])}:${parameters}`;
+  const rule = {
+    ...entry,
+    collective: cell.collective,
+    level: site.level,
+    ranks: ANY,
+    bytes: ANY,
+    line: 0,
+  };
+  return `${site.level === 'node' ? 'fixed' : 'ours'}:${encodeRules([rule, ...steps])}:${parameters}`;
 }
 
 function shuffled<Item>(items: readonly Item[]): Item[] {

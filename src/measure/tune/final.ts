@@ -3,7 +3,7 @@ import { geometricMean, medianRatio, type Ratio } from '../../analysis/paired.ts
 import { least } from '../../analysis/sums.ts';
 import { groupedBy } from '../../base/grouped.ts';
 import { formatWay, type Range, type Way } from '../../settings/selection/rule.ts';
-import { type Cell, Contender, isWay } from './contender.ts';
+import { type Cell, Contender, isWay, MARGIN } from './contender.ts';
 
 /** That any rule is no faster than the default. The finalists share it. */
 const RISK = 0.05;
@@ -74,6 +74,14 @@ function winOf(first: Contender, chain: readonly Contender[]): Win[] {
   return [{ ...cell, way, bytes, speedup: speedupOf(means), launches }];
 }
 
+function afresh({ cell, entry }: Contender): Contender {
+  return new Contender(cell, entry);
+}
+
+function hasHadItsChance({ ratios }: Contender): boolean {
+  return ratios.length >= LAUNCHES_TO_GIVE_UP;
+}
+
 export class Final {
   readonly finalists: Contender[];
   /** Earlier rules that looked slower than the defaults. */
@@ -81,8 +89,11 @@ export class Final {
   readonly #bridges: Bridge[];
 
   /** A collective's `cells` are together, and ascend. What the search measured is not carried over. */
-  constructor(cells: readonly Cell[], finalists: readonly Contender[], suspects: readonly Contender[]) {
-    const afresh = ({ cell, entry }: Contender): Contender => new Contender(cell, entry);
+  constructor(
+    cells: readonly Cell[],
+    finalists: readonly Contender[],
+    suspects: readonly Contender[],
+  ) {
     this.finalists = finalists
       .map(afresh)
       .toSorted((a, b) => cells.indexOf(a.cell) - cells.indexOf(b.cell));
@@ -91,7 +102,11 @@ export class Final {
   }
 
   get contenders(): Contender[] {
-    return [...this.finalists, ...this.suspects, ...this.#bridges.flatMap(({ middle }) => middle ?? [])];
+    return [
+      ...this.finalists,
+      ...this.suspects,
+      ...this.#bridges.flatMap(({ middle }) => middle ?? []),
+    ];
   }
 
   /** A confirmed finalist stays in, since a later launch may still show it to lose. */
@@ -101,11 +116,10 @@ export class Final {
 
   /** After each launch. */
   review(): void {
-    const hasHadItsChance = ({ ratios }: Contender): boolean => ratios.length >= LAUNCHES_TO_GIVE_UP;
     for (const one of this.finalists)
       one.isOut ||= one.hasLost || (hasHadItsChance(one) && !one.looksFaster);
     for (const one of this.suspects)
-      one.isOut ||= this.isGuilty(one) || (hasHadItsChance(one) && one.ratio < 1.02);
+      one.isOut ||= this.isGuilty(one) || (hasHadItsChance(one) && one.ratio < MARGIN);
     for (const { from, to, middle } of this.#bridges)
       if (middle) middle.isOut ||= middle.hasLost || from.isOut || to.isOut;
   }
@@ -127,7 +141,9 @@ export class Final {
     const bridge = this.#bridges.find(({ from }) => from === first);
     if (!bridge || !this.#isConfirmed(bridge.to)) return [first];
     const { middle, to } = bridge;
-    const holds = !middle || (!middle.isOut && middle.ratios.length >= LAUNCHES_OF_A_BRIDGE && middle.ratio < 1);
+    const holds =
+      !middle ||
+      (!middle.isOut && middle.ratios.length >= LAUNCHES_OF_A_BRIDGE && middle.ratio < 1);
     return holds ? [first, ...this.#chainFrom(to)] : [first];
   }
 

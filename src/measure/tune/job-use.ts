@@ -27,7 +27,8 @@ export function seriesOf(calls: readonly FunctionCalls[], ranks: number): Series
     if (!own) return [];
     if (name === 'barrier') return [{ name, sizes: [0] }];
     const classes = (own.sizes ?? []).filter(({ bytes }) => bytes > 0);
-    const work = ({ bytes, count }: (typeof classes)[number]): number => count * (bytes + BYTES_OF_A_CALL);
+    const work = ({ bytes, count }: (typeof classes)[number]): number =>
+      count * (bytes + BYTES_OF_A_CALL);
     const ends = classes
       .filter((one) => work(one) >= LEAST_SHARE * sum(classes, work))
       .map(({ bytes }) => Math.log2(bytes / blocksCounted(name, ranks)))

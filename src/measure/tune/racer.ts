@@ -61,7 +61,14 @@ export class Racer {
     return {
       ...job,
       timeoutSeconds: job.timeoutSeconds ?? seconds + patienceSeconds + SPARE_SECONDS,
-      command: [job.native.bench, type.name, op, '--contest', ...terms, ...contestWords(heats, this.#course)],
+      command: [
+        job.native.bench,
+        type.name,
+        op,
+        '--contest',
+        ...terms,
+        ...contestWords(heats, this.#course),
+      ],
     };
   }
 
@@ -70,7 +77,8 @@ export class Racer {
     this.launches++;
     const ended = await launchSilently(job, (text) => {
       const start = text.indexOf(LINE_PREFIX);
-      const line = start >= 0 && attempt((): HeatLine => JSON.parse(text.slice(start + LINE_PREFIX.length)));
+      const line =
+        start >= 0 && attempt((): HeatLine => JSON.parse(text.slice(start + LINE_PREFIX.length)));
       if (line) lines.push(line);
       return start >= 0;
     });
@@ -80,9 +88,17 @@ export class Racer {
   #drop({ cell, entry }: Contender, reason: string): void {
     const candidate = nameOf(entry);
     const isSame = (one: Contender): boolean =>
-      one.cell.arena === cell.arena && one.cell.collective === cell.collective && nameOf(one.entry) === candidate;
+      one.cell.arena === cell.arena &&
+      one.cell.collective === cell.collective &&
+      nameOf(one.entry) === candidate;
     const { arena, collective, bytes } = cell;
-    if (this.dropped.some((one) => one.arena === arena && one.collective === collective && one.candidate === candidate)) return;
+    if (
+      this.dropped.some(
+        (one) =>
+          one.arena === arena && one.collective === collective && one.candidate === candidate,
+      )
+    )
+      return;
     for (const one of this.#everyone().filter(isSame)) one.isOut = true;
     this.dropped.push({ arena, collective, bytes, candidate, reason });
     notice(`dropped ${candidate} at ${describeCell(cell)}: ${reason}`);
@@ -94,7 +110,10 @@ export class Racer {
       if (!own || !us) continue;
       const [defaults, ...others] = us;
       if (!defaults)
-        throw new JobFailed('crash', `the default ${describeCell(own.cell)} gave a wrong result; \`hpcrun bench\` shows where`);
+        throw new JobFailed(
+          'crash',
+          `the default ${describeCell(own.cell)} gave a wrong result; \`hpcrun bench\` shows where`,
+        );
       for (const [place, one] of own.contenders.entries()) {
         const times = others[place];
         if (times) one.record(times, defaults);
@@ -115,7 +134,12 @@ export class Racer {
       ? `it hung, or took over ${this.#course.patienceSeconds} s`
       : (outcome.message ?? 'it failed');
     const culprit = heat.contenders[last.turn - 1];
-    if (!culprit) throw new JobFailed('crash', `the default ${describeCell(heat.cell)} failed: ${reason}`, output);
+    if (!culprit)
+      throw new JobFailed(
+        'crash',
+        `the default ${describeCell(heat.cell)} failed: ${reason}`,
+        output,
+      );
     this.#drop(culprit, reason);
     return true;
   }

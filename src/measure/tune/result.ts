@@ -36,7 +36,7 @@ export interface Recovery {
   slowdown: Factor;
 }
 
-export interface JobTrial {
+export interface JobVerdict {
   name: string;
   /** Null if there were no rules to try, or too few launches. */
   speedup: Factor | null;
@@ -64,7 +64,7 @@ export interface TuneResult {
   replaced: number;
   recovered: Recovery[];
   dropped: Dropped[];
-  job: JobTrial | null;
+  job: JobVerdict | null;
   open_mpi: { file: string; parameters: Record<string, string>; rules: TunedRule[] } | null;
   notes: string[];
 }

@@ -42,7 +42,9 @@ export class Search {
 
   /** The best few at each size. */
   finalists(): Contender[] {
-    const hopeful = this.contenders.filter((one) => isWay(one.entry) && !one.isOut && one.looksFaster);
+    const hopeful = this.contenders.filter(
+      (one) => isWay(one.entry) && !one.isOut && one.looksFaster,
+    );
     return [...groupedBy(hopeful, ({ cell }) => cell).values()].flatMap((rivals) =>
       rivals.toSorted((a, b) => a.ratio - b.ratio).slice(0, FINALISTS_IN_A_CELL),
     );
@@ -55,7 +57,10 @@ export class Search {
       .toSorted((a, b) => b.ratio - a.ratio);
     return slow.filter(
       (one) =>
-        one === slow.find(({ entry, cell }) => entry === one.entry && cell.collective === one.cell.collective),
+        one ===
+        slow.find(
+          ({ entry, cell }) => entry === one.entry && cell.collective === one.cell.collective,
+        ),
     );
   }
 }

@@ -5,7 +5,7 @@ import type { Cell, Contender, Heat } from './contender.ts';
 import { Final } from './final.ts';
 import { type Candidates, Search } from './search.ts';
 
-const SEARCH = { share: 0.45, mostLaunches: 8, rounds: 4 };
+export const SEARCH = { share: 0.45, mostLaunches: 8, rounds: 4 };
 /** `launches` are enough to confirm a clear gain among hundreds of finalists. */
 const FINAL = { launches: 16, mostLaunches: 200, rounds: 6 };
 /** Of a launch's part of the time; starting it takes the rest. */
@@ -20,7 +20,10 @@ export interface Track {
 }
 
 export function heatsOf(contenders: readonly Contender[]): Heat[] {
-  return [...groupedBy(contenders, ({ cell }) => cell)].map(([cell, own]) => ({ cell, contenders: own }));
+  return [...groupedBy(contenders, ({ cell }) => cell)].map(([cell, own]) => ({
+    cell,
+    contenders: own,
+  }));
 }
 
 export class Tournament {
@@ -57,7 +60,9 @@ export class Tournament {
     for (let launch = 0, pace = 0; launch < FINAL.mostLaunches; launch++) {
       const [pending, left] = [final.pending(), end - track.seconds()];
       if (pending.length === 0 || left <= pace) return;
-      track.tell(`confirming: ${counted(final.wins().length, 'rule')} so far, ${final.undecided().length} open`);
+      track.tell(
+        `confirming: ${counted(final.wins().length, 'rule')} so far, ${final.undecided().length} open`,
+      );
       const part = left / Math.max(1, FINAL.launches - launch);
       await track.race(heatsOf(pending), FINAL.rounds, part * MEASURING_SHARE);
       final.review();

@@ -1,6 +1,10 @@
 // The candidates at one collective and size.
 import { ALGORITHMS, HOST, REDUCTIONS } from '../../settings/collectives.ts';
-import { HAN_COLLECTIVES, hasSafePipeline, SERVED_BY_HAN } from '../../settings/selection/han-ways.ts';
+import {
+  HAN_COLLECTIVES,
+  hasSafePipeline,
+  SERVED_BY_HAN,
+} from '../../settings/selection/han-ways.ts';
 import { REORDERING } from '../../settings/selection/judge.ts';
 import { tinyCapacity } from '../../settings/selection/reach.ts';
 import type { Way } from '../../settings/selection/rule.ts';

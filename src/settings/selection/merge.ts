@@ -71,13 +71,17 @@ export function reviseRules(text: string, revision: Revision): { text: string; r
   const { scopes, machine, remark, rules } = revision;
   const before = text.trim() ? text : EMPTY_FILE;
   const ending = new Map(
-    parseCollRules(before).rules.flatMap((rule) => (scopeOver(rule, scopes) ? [[rule.line, rule]] : [])),
+    parseCollRules(before).rules.flatMap((rule) =>
+      scopeOver(rule, scopes) ? [[rule.line, rule]] : [],
+    ),
   );
   const kept = before.split('\n').flatMap((line, at) => {
     const rule = ending.get(at + 1);
     if (!rule) return line.replace(/^\s*format\s+\d+/i, HEADER);
     const remains = remainsOf(rule, scopes).map((one) => spellRule(one, shortSize));
-    return MEASURED.test(line) ? remains : [`# replaced by hpcrun tune: ${line.trim()}`, ...remains];
+    return MEASURED.test(line)
+      ? remains
+      : [`# replaced by hpcrun tune: ${line.trim()}`, ...remains];
   });
   const lines = [
     withoutIdleMachines(kept).join('\n').trimEnd(),

@@ -7,8 +7,12 @@ import { includes, type Rule } from './rule.ts';
 
 /** Later releases keep this one's numbers, and look rules up by the same sizes. */
 export const OLDEST_RELEASE = '4.1';
-/** tuned obeys a rule whatever the op, and these mix up the operands of a non-commutative one. */
-const REORDERING: Partial<Record<Collective, string[]>> = {
+/**
+ * tuned obeys a rule whatever the op and types. These reductions mix up the operands of a
+ * non-commutative op, and these broadcasts cut a message by counts, which may differ between ranks.
+ */
+const UNSAFE: Partial<Record<Collective, string[]>> = {
+  bcast: ['split_binary_tree', 'scatter_allgather', 'scatter_allgather_ring'],
   allreduce: ['ring', 'segmented_ring'],
   reduce: ['chain', 'pipeline', 'binary', 'binomial'],
 };
@@ -21,9 +25,9 @@ function numbered(collective: Collective): string[] {
   return tunedAlgorithms(releaseOf(OLDEST_RELEASE), collective);
 }
 
-/** Those that are right for every op and number of ranks. */
+/** Those that are right for every op, type and number of ranks. */
 export function tunedWays(collective: Collective): string[] {
-  const unsafe = ['two_proc', ...(REORDERING[collective] ?? [])];
+  const unsafe = ['two_proc', ...(UNSAFE[collective] ?? [])];
   return numbered(collective).filter((name) => !unsafe.includes(name));
 }
 

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { addJobFlags } from './job-flags.ts';
+import type { TuneFlags } from './tune-action.ts';
+
+export function addTune(program: Command): void {
+  const command = program
+    .command('tune')
+    .summary('find the fastest algorithms for these ranks and hosts')
+    .description(
+      "Times hpcrun's algorithms and the MPI's own, and writes a rule for each that fresh launches confirm to be faster than the default. Ctrl-C keeps what is confirmed by then.",
+    )
+    .argument('[name...]', 'collectives, or a job of hpcrun.toml (default: all collectives)')
+    .option('--budget <time>', 'time for the launches, without the builds', '60s')
+    .option('-o, --output <file>', 'the file for coll.rules; its other rules stay', 'hpcrun.rules')
+    .option(
+      '--sizes <list>',
+      "bytes in one rank's block: a doubling range or a list (default: 8:4M)",
+    )
+    .option('--job <name>', 'tune what this job calls, and confirm on its metric')
+    .option('--open-mpi <file>', 'also write a rules file for Open MPI without hpcrun')
+    .option('--json', 'print the result as JSON');
+  addJobFlags(command).action(async (names: string[], flags: TuneFlags) => {
+    const { tune } = await import('./tune-action.ts');
+    await tune(names, flags);
+  });
+}
