@@ -58,7 +58,10 @@ function measureAgain(file, series, seconds) {
 }
 
 function summarise(title, rows) {
-  if (rows.length === 0) return console.log(`  ${title}: none`);
+  if (rows.length === 0) {
+    console.log(`  ${title}: none`);
+    return;
+  }
   const [{ key, median, low, high, count }] = rows.toSorted((a, b) => b.median - a.median);
   const mean = Math.exp(rows.reduce((sum, row) => sum + Math.log(row.median), 0) / rows.length);
   const beyond = (end) => rows.filter((row) => row[end] > BOUND).length;

@@ -12,6 +12,11 @@ const MOST_PAIRS = 100;
 export class JobTrial {
   /** The cost with the rules over that without, for each pair of launches. */
   readonly ratios: number[] = [];
+  readonly #toss: () => boolean;
+
+  constructor(toss = (): boolean => randomInt(2) === 0) {
+    this.#toss = toss;
+  }
 
   get isConfirmed(): boolean {
     const { ratios } = this;
@@ -34,7 +39,7 @@ export class JobTrial {
   ): Promise<void> {
     for (let pace = 0; !this.isConfirmed && !this.isHopeless && track.seconds() + pace < end; ) {
       track.tell(`trying the rules on the job: ${counted(this.ratios.length, 'pair')} of launches`);
-      const [begun, isTunedFirst] = [track.seconds(), randomInt(2) === 0];
+      const [begun, isTunedFirst] = [track.seconds(), this.#toss()];
       const [first, second] = [await cost(isTunedFirst), await cost(!isTunedFirst)];
       this.ratios.push(isTunedFirst ? first / second : second / first);
       pace = track.seconds() - begun;

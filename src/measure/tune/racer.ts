@@ -15,6 +15,8 @@ const LINE_PREFIX = 'hpcr-heat: ';
 const MOST_UNEXPLAINED = 3;
 /** For starting and ending a launch, on top of its measuring. */
 const SPARE_SECONDS = 120;
+/** Starting a launch takes longer than this anyway. */
+const LEAST_SECONDS = 0.1;
 
 /** With `turn` before an entrant's turn in a traced launch, and with `us` after the heat. */
 interface HeatLine {
@@ -57,7 +59,12 @@ export class Racer {
 
   jobFor(heats: readonly Heat[], rounds: number, seconds: number, isTraced = false): Job {
     const { job, type, op, patienceSeconds } = this.#course;
-    const terms = [seconds.toFixed(3), patienceSeconds, rounds, Number(isTraced)].map(String);
+    const terms = [
+      Math.max(LEAST_SECONDS, seconds).toFixed(3),
+      patienceSeconds,
+      rounds,
+      Number(isTraced),
+    ].map(String);
     return {
       ...job,
       timeoutSeconds: job.timeoutSeconds ?? seconds + patienceSeconds + SPARE_SECONDS,
