@@ -55,10 +55,11 @@ function jobLines({ job }: TuneResult): string[] {
   ];
 }
 
-function fileLines({ file, rules, replaced }: TuneResult, isInForce: boolean): string[] {
+function fileLines({ file, rules, replaced, recovered }: TuneResult, isInForce: boolean): string[] {
   if (file === null) return ['No file was changed.'];
   const instead = replaced > 0 ? `, in place of ${counted(replaced, 'earlier rule')}` : '';
   const written = `Wrote ${counted(rules.length, 'rule')} to ${file}${instead}.`;
+  if (rules.length + recovered.length === 0) return [written];
   if (isInForce) return [`${written} coll.rules names that file already.`];
   return [
     `${written} To use the file once, or from now on:`,

@@ -68,7 +68,7 @@ test('bad rules give way, and the others stay', async () => {
 test.each([
   ['wrong', /^it gave a wrong result$/],
   ['crash', /^rank \d was killed by SIGKILL/],
-])('a candidate with a %s is dropped and named', async (how, reason) => {
+])('a candidate is dropped and named: %s', async (how, reason) => {
   const { stdout } = await work.succeed(hindered(how, '--budget', '1s', '-o', `${how}.rules`));
   expect(JSON.parse(stdout).dropped).toMatchObject([
     { candidate: 'single_copy', reason: expect.stringMatching(reason) },
@@ -88,10 +88,10 @@ test("a job's name means the collectives that it calls, also on MPICH", async ()
 
 describe("Open MPI's own algorithms", () => {
   const RULES =
-    'format 2\nmachine Another CPU\nallreduce node 2 64:128 host tuned=basic_linear\nreduce_scatter_block node 2 128:256 host tuned=recursive_doubling\n';
+    'format 2\nmachine Another CPU\nallreduce node 2 64:128 host tuned=basic_linear\nreduce_scatter_block node 2 128:256 host tuned=basic_linear\n';
   const PROGRAM = './operands 63 64 127 128 129 256 257'.split(' ');
-  /** By default, rank 1 applies the op in an allreduce only. */
-  const OBEYED = '10 00 00 01 11 11 10 ';
+  /** By default rank 1 applies the op in both calls, and under basic_linear it does not. */
+  const OBEYED = '11 01 01 00 10 10 11 ';
 
   test('are chosen by a run, which also warns of another machine', async () => {
     const rules = work.write('tuned.rules', RULES);

@@ -40,18 +40,23 @@ export class Tournament {
   /** Until `track.seconds()` is `end`. If it throws, `final` has what was confirmed by then. */
   async play(track: Track, end: number): Promise<void> {
     const begun = track.seconds();
-    await this.#playSearch(track, begun + (end - begun) * SEARCH.share);
+    await this.#playSearch(track, begun + (end - begun) * SEARCH.share, end);
     this.final = new Final(this.#cells, this.search.finalists(), this.search.suspects());
     await this.#playFinal(track, end);
   }
 
-  async #playSearch(track: Track, end: number): Promise<void> {
+  /** While there is nothing to confirm, it may go on past its `usualEnd`. */
+  async #playSearch(track: Track, usualEnd: number, end: number): Promise<void> {
+    const { search } = this;
     for (let launch = 0; launch < SEARCH.mostLaunches; launch++) {
-      const [pending, left] = [this.search.pending(), end - track.seconds()];
-      if (pending.length === 0 || (launch > 0 && left <= 0)) return;
+      const [pending, now] = [search.pending(), track.seconds()];
+      const isOvertime = now >= usualEnd;
+      const left = isOvertime ? (end - now) * SEARCH.share : usualEnd - now;
+      const hasFound = search.finalists().length + search.suspects().length > 0;
+      if (pending.length === 0 || (launch > 0 && isOvertime && (hasFound || left <= 0))) return;
       track.tell(`searching among ${counted(pending.length, 'candidate')}`);
       await track.race(heatsOf(pending), SEARCH.rounds, left * MEASURING_SHARE);
-      this.search.review();
+      search.review();
     }
   }
 

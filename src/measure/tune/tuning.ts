@@ -163,6 +163,11 @@ export class Tuning {
     const isOpenMpi = bench.engine.family === 'openmpi';
     const [tuned, han] = [obstacleToSteering(bench, 'tuned'), obstacleToSteering(bench, 'han')];
     const unproven = program && !this.#trial.isConfirmed ? this.#confirmed('hpcrun').length : 0;
+    const hasRemains = this.#subject.plan.series.some(({ name: collective }) =>
+      rulesTouching(this.#kept, { collective }, this.#site).some(
+        ({ level }) => level === this.#site.level,
+      ),
+    );
     const advice = this.#trial.isHopeless ? '' : '; a larger --budget may confirm them';
     return [
       isOpenMpi && tuned && `tuned's algorithms were not tried, because ${tuned}.`,
@@ -172,6 +177,7 @@ export class Tuning {
         "The file for Open MPI leaves out HAN's collectives, which do not reach tuned here.",
       this.#steps().length > 0 &&
         `The node rules in ${output.path} stay, and also choose the steps of calls across nodes.`,
+      hasRemains && `At sizes that were not tuned, the earlier rules in ${output.path} still hold.`,
       unproven > 0 &&
         `${counted(unproven, 'rule')} won in the benchmark, but the job was not shown to gain, so they are left out${advice}.`,
       ...(isFinished ? shortfallsIn(this.#tournament) : []),
