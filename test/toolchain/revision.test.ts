@@ -103,13 +103,21 @@ test.each([
   ['a clone without trees', '--filter=tree:0', ':', 'v1', '1'],
   ['a sparse checkout', '--sparse', ':', 'HEAD', '3'],
   ['a clone that borrows', '--reference "$ORIGIN"', ':', 'v1', '1'],
-  ['its own filter', '', "git config filter.f.smudge \"tr '3' x\"; echo 'version filter=f' > .gitattributes; git add .; git commit -qm f", 'HEAD', 'x'],
+  [
+    'its own filter',
+    '',
+    "git config filter.f.smudge \"tr '3' x\"; echo 'version filter=f' > .gitattributes; git add .; git commit -qm f",
+    'HEAD',
+    'x',
+  ],
 ])('%s is checked out', async (_, flags, afterwards, ref, version) => {
   expect(await built(ref, clone(flags, afterwards))).toBe(version);
 });
 
 test('a shallow clone keeps its history as far as it goes', async () => {
-  expect(await built('HEAD', clone('--depth 2'), 'git log --format=%s')).toBe('version 3\nversion 2');
+  expect(await built('HEAD', clone('--depth 2'), 'git log --format=%s')).toBe(
+    'version 3\nversion 2',
+  );
 });
 
 test('a repository may use SHA-256', async () => {
@@ -164,7 +172,9 @@ test('a submodule that was never cloned is told of, and one that lacks the commi
   expect(message).toMatch(/of the submodule lib, which is not here/);
   sh(folder, message.split('`')[1]);
   expect(await built('HEAD', folder, 'ls optional; git -C lib log -1 --format=%s')).toBe('ahead');
-  expect(notice).toHaveBeenCalledWith(expect.stringMatching(/stay empty in the revision: optional/));
+  expect(notice).toHaveBeenCalledWith(
+    expect.stringMatching(/stay empty in the revision: optional/),
+  );
 });
 
 let plainClone: string | undefined;
@@ -234,7 +244,8 @@ test("a killed check's checkout is swept, and those of running ones are not", as
   await withRevision('v1', ORIGIN, async ({ root }) => {
     const live = basename(dirname(root));
     const killed = live.replace(`-${process.pid}-`, `-${spawnSync('true').pid}-`);
-    for (const name of [killed, 'elsewhere-1-old', 'elsewhere-1-new']) mkdirSync(join(CHECKOUTS, name));
+    for (const name of [killed, 'elsewhere-1-old', 'elsewhere-1-new'])
+      mkdirSync(join(CHECKOUTS, name));
     utimesSync(join(CHECKOUTS, 'elsewhere-1-old'), 0, 0);
     await withRevision('v1', ORIGIN, async () => {});
     expect(new Set(readdirSync(CHECKOUTS))).toEqual(new Set([live, 'elsewhere-1-new']));

@@ -61,8 +61,7 @@ function explainNoJson(text: string, reason: string): Unusable {
 
 function explainOtherKind(json: unknown): Unusable {
   const kind = fieldOf(json, 'kind');
-  if (kind === 'check')
-    return foreign('is the result of a check, not a baseline', SAVE_ELSEWHERE);
+  if (kind === 'check') return foreign('is the result of a check, not a baseline', SAVE_ELSEWHERE);
   if (typeof kind === 'string' && fieldOf(json, 'id') && fieldOf(json, 'format'))
     return foreign(
       'is the record of one run, not a baseline',

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   type Baseline,
@@ -83,7 +83,10 @@ test('a baseline that is cut anywhere is known for that, and may be replaced', (
 test.each([
   ['', /is empty; restore it/],
   ['\0\0\0', /is empty/],
-  [TEXT.replace(/.*saved_at.*\n/, '<<<<<<< HEAD\n$&=======\n$&>>>>>>> b\n'), /conflict on line 5; take one side/],
+  [
+    TEXT.replace(/.*saved_at.*\n/, '<<<<<<< HEAD\n$&=======\n$&>>>>>>> b\n'),
+    /conflict on line 5; take one side/,
+  ],
   [TEXT.replace('"0.1.0",', '"0.1.0"'), /line 5 is not JSON/],
   [TEXT.replace('0.4903', '0'), /jobs.0.rows.0.samples.1/],
   [TEXT.replace('0.4903', '1e999'), /jobs.0.rows.0.samples.1/],
@@ -123,7 +126,9 @@ test.each([
 test('a missing baseline says how to make one, and asking makes none', () => {
   const { path } = new Workspace();
   const file = join(path, 'my base.json');
-  expect(() => readBaseline(file)).toThrow(`no such file; save one with \`hpcrun check --save '${file}'`);
+  expect(() => readBaseline(file)).toThrow(
+    `no such file; save one with \`hpcrun check --save '${file}'`,
+  );
   requireWritable(file);
   expect(readdirSync(path)).toEqual([]);
 });

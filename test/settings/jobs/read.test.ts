@@ -91,16 +91,22 @@ test.each([
   expect(parseJobs(running(JSON.stringify(text)))).toMatchObject({ findings: [], jobs: [{ run }] });
 });
 
-test.each(['./a > o', './a | b', './a "$N"', './a *.in', './a ~/x', 'N=1 ./a', './a\n./b', './a {1,2}'])(
-  'run = %j is refused with a spelling that is accepted',
-  (text) => {
-    const [{ message }] = parseJobs(running(JSON.stringify(text))).findings;
-    expect(parseJobs(running(message.split('write run = ')[1]))).toMatchObject({
-      findings: [],
-      jobs: [{ run: ['bash', '-c', text] }],
-    });
-  },
-);
+test.each([
+  './a > o',
+  './a | b',
+  './a "$N"',
+  './a *.in',
+  './a ~/x',
+  'N=1 ./a',
+  './a\n./b',
+  './a {1,2}',
+])('run = %j is refused with a spelling that is accepted', (text) => {
+  const [{ message }] = parseJobs(running(JSON.stringify(text))).findings;
+  expect(parseJobs(running(message.split('write run = ')[1]))).toMatchObject({
+    findings: [],
+    jobs: [{ run: ['bash', '-c', text] }],
+  });
+});
 
 const FAULTS: [string, number, RegExp][] = [
   [program('rnaks = 2'), 4, /unknown job key 'rnaks'. Did you mean 'ranks'/],
@@ -141,16 +147,21 @@ const FAULTS: [string, number, RegExp][] = [
   [Array.from({ length: 201 }, (_, n) => bench('').replace('"b"', `"${n}"`)).join(''), 601, /200/],
 ];
 
-test.each(FAULTS)('fault %# has its line and its remedy, and stops no launch', (text, line, message) => {
-  expect(parseJobs(text).findings).toEqual([
-    { severity: 'error', line, message: expect.stringMatching(message) },
-  ]);
-  const { findings } = parseConfig(text, '/hpcrun.toml');
-  expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
-});
+test.each(FAULTS)(
+  'fault %# has its line and its remedy, and stops no launch',
+  (text, line, message) => {
+    expect(parseJobs(text).findings).toEqual([
+      { severity: 'error', line, message: expect.stringMatching(message) },
+    ]);
+    const { findings } = parseConfig(text, '/hpcrun.toml');
+    expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  },
+);
 
 test.each([
   [program('metric = "t: (\\d+)"'), /single quotes/],
+  [program('ranks =\u00a02'), /no-break space/],
+  [program('build = “make”'), /curly quote/],
   ['[job]\nname = "a"\n[job]\nname = "b"', /start each job with/],
   [`format = 2\n${program('new = 1')}`, /upgrade hpcrun/],
 ])('a file that cannot be read at all says why: %#', (text, message) => {
@@ -182,7 +193,9 @@ test.each([
   ['simd = "auto"', 'has no jobs'],
 ])('without jobs, a sample is shown that reads well: %#', async (text, problem) => {
   inProject(text);
-  const { message } = await Promise.resolve([]).then(findJobs).catch((error) => error);
+  const { message } = await Promise.resolve([])
+    .then(findJobs)
+    .catch((error) => error);
   expect(message).toContain(problem);
   expect(parseJobs(message.slice(message.indexOf('[[job]]')))).toMatchObject({
     findings: [],
