@@ -36,7 +36,8 @@ export class Search {
       const variants = this.#varied.has(one) ? [] : this.#candidates.variants(entry, ratio, cell);
       this.#varied.add(one);
       this.contenders.push(...variants.map((way) => new Contender(cell, way)));
-      one.isOut = one.hasLost || (one.ratios.length > 1 && !one.looksFaster);
+      const hasGained = one.ratios.some((each) => each * LEAST_GAIN <= 1);
+      one.isOut = one.hasLost || (one.ratios.length > 1 && !hasGained);
     }
   }
 
