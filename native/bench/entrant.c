@@ -72,7 +72,16 @@ void entrant_enter(entrant *one) {
 
 void entrant_leave(entrant *one) { swap_parameters(one); }
 
+void entrant_settle_in(entrant *one) {
+  if (one->who == HOST || one->has_settled_in) return;
+  __typeof__(&hpcr_touch_shared_memory) touch = NULL;
+  look_up("hpcr_touch_shared_memory", (void *)&touch);
+  touch(one->comm);
+  one->has_settled_in = true;
+}
+
 void entrant_close(entrant *one) {
+  one->has_settled_in = false;
   if (one->comm != MPI_COMM_NULL) MPI_Comm_free(&one->comm);
   one->settled_below = 0;
 }

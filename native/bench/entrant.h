@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   side who;
   bool may_race;
+  bool has_settled_in;
   const char *rules;
   parameter parameters[MOST_PARAMETERS];
   size_t parameter_count;
@@ -34,6 +35,9 @@ entrant entrant_parse(char *word);
 /* Collective. Between these two, its rules and parameters are in force. */
 void entrant_enter(entrant *one);
 void entrant_leave(entrant *one);
+
+/* After its first call, and harmless later. */
+void entrant_settle_in(entrant *one);
 
 /* Collective. The next entrant_enter starts afresh. */
 void entrant_close(entrant *one);

@@ -53,6 +53,7 @@ static double warm_up(entrant *one, trial *test) {
   for (size_t call = 0; call < calls; call++) {
     const double seconds = time_round(test, one->who, (round_size){1, 1}, call);
     if (seconds < quickest) quickest = seconds;
+    entrant_settle_in(one);
   }
   if (test->id == HPCR_BARRIER) check_barrier_waits(test, one->who);
   return quickest;

@@ -8,4 +8,8 @@
  * during its first calls and keeps them. For one thread, on all ranks alike. It is exported. */
 void hpcr_try_rules(MPI_Comm comm, const char *rules);
 
+/* Maps every page of the shared memory of a communicator that is set up. A queue would otherwise
+ * meet new pages for hundreds of calls, and look slower than it is. Local, and exported. */
+void hpcr_touch_shared_memory(MPI_Comm comm);
+
 #endif
