@@ -12,6 +12,17 @@ import { addPrune } from './prune.ts';
 import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 import { addStats } from './stats.ts';
+import { addTune } from './tune.ts';
 
 const results = [addStats, addHistory, addImport, addCompare, addReport, addPrune];
-void obey([addRun, addBuild, addBench, addCheck, ...results, addConfig, addDoctor, addEnv]);
+void obey([
+  addRun,
+  addBuild,
+  addBench,
+  addCheck,
+  addTune,
+  ...results,
+  addConfig,
+  addDoctor,
+  addEnv,
+]);
