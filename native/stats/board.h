@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "stats/matching.h"
+
 /* hpcr-rank sets these for the library. */
 #define HPCR_BOARD_VARIABLE "HPCR_BOARD"
 #define HPCR_ENTRY_VARIABLE "HPCR_BOARD_ENTRY"
@@ -57,6 +59,7 @@ typedef struct {
 
   char refusal[768]; /* why either of them did not let the program run */
   hpcr_profile_index profile;
+  hpcr_match_ledger matching;
 } hpcr_entry;
 
 typedef struct {
