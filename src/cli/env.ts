@@ -61,7 +61,8 @@ export function addEnv(program: Command): void {
   addJobFlags(command).action(async (flags: JobFlags & { export?: boolean; json?: boolean }) => {
     const job = await prepareBareJob(readJobFlags(flags));
     const variables = await variablesForSiteLine(job, flags.export ?? false);
-    const unused = unusedAmong(flags);
+    const needsRanks = job.rulesFile?.rules.some(({ han }) => han);
+    const unused = unusedAmong(flags).filter((flag) => flag !== '-n' || !needsRanks);
     if (unused.length > 0)
       notice(`${listed(unused)}: no effect here; say so on your launcher's line`);
     if (flags.json) printJson({ variables });

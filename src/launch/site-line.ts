@@ -22,6 +22,13 @@ function preload(job: Job): Variables {
   return { LD_PRELOAD: [...others, library].join(':') };
 }
 
+/** `han=` is for a job's number of ranks, which here only -n tells. */
+function withKnownRanks(job: Job): Job {
+  if (job.ranks !== undefined || !job.rulesFile?.rules.some(({ han }) => han)) return job;
+  notice(`${job.rulesFile.path}: han= has no effect unless -n gives the launch's number of ranks`);
+  return { ...job, layout: { ...job.layout, ranks: 0 } };
+}
+
 /** Unless they are exported, the variables pass the launcher by. */
 export async function variablesForSiteLine(job: Job, areExported: boolean): Promise<Variables> {
   const ranksPerHost = job.hosts && job.layout.hosts.map(({ ranks }) => ranks);
@@ -34,7 +41,7 @@ export async function variablesForSiteLine(job: Job, areExported: boolean): Prom
   return {
     ...job.env,
     ...preload(job),
-    ...libraryVariables(job),
+    ...libraryVariables(withKnownRanks(job)),
     // So that hpcrun, in the same shell, obeys the rules as it does the other settings.
     ...(areExported && job.rulesFile ? { HPCR_COLL_RULES: job.rulesFile.path } : {}),
     ...(job.oversubscribe ? { HPCR_OVERSUBSCRIBED: '1' } : {}),

@@ -37,9 +37,11 @@ export function scopesOf(
   site: Site,
 ): Scope[] {
   return series.flatMap(({ name: collective, sizes }) => {
-    const isWhole = hasDefaultSizes || collective === 'barrier';
-    const bytes = isWhole ? ANY : { least: least(sizes), most: greatest(sizes) };
-    const own: Scope = { collective, level: levelIn(arena, site), ranks: site.ranks, bytes };
+    const measured =
+      collective === 'barrier' ? ANY : { least: least(sizes), most: greatest(sizes) };
+    const bytes = hasDefaultSizes ? ANY : measured;
+    const level = levelIn(arena, site);
+    const own: Scope = { collective, level, ranks: site.ranks, bytes, measured };
     return own.level === 'comm' ? [own, { ...own, level: 'leaders', ranks: site.nodes }] : own;
   });
 }

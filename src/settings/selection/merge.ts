@@ -15,6 +15,8 @@ export interface Scope {
   level: Level;
   ranks: number;
   bytes: Range;
+  /** A rule that lies wholly outside this part of `bytes` stays. */
+  measured?: Range;
 }
 
 export interface Revision {
@@ -34,12 +36,12 @@ function outside(whole: Range, hole: Range): Range[] {
 
 function scopeOver(rule: Rule, scopes: readonly Scope[]): Scope | undefined {
   return scopes.find(
-    ({ collective, level, ranks, bytes }) =>
+    ({ collective, level, ranks, bytes, measured = bytes }) =>
       collective === rule.collective &&
       level === rule.level &&
       includes(rule.ranks, ranks) &&
-      bytes.least <= rule.bytes.most &&
-      rule.bytes.least <= bytes.most,
+      measured.least <= rule.bytes.most &&
+      rule.bytes.least <= measured.most,
   );
 }
 

@@ -34,8 +34,14 @@ function readOption(name: (typeof NAMES)[number], text: string, subject: Subject
     return { leaders: chooseFrom(`leaders algorithm of ${collective}`, text, choices) };
   }
   demand(algorithm === HOST, `${name}= goes with the algorithm host`);
-  if (name === 'tuned')
-    return { tuned: chooseFrom(`tuned= for ${collective}`, text, tunedWays(collective)) };
+  if (name === 'tuned') {
+    const ways = tunedWays(collective);
+    demand(
+      ways.length > 0,
+      `tuned= is not for ${collective}, where Open MPI's ranks could choose differently and give wrong results; write host alone`,
+    );
+    return { tuned: chooseFrom(`tuned= for ${collective}`, text, ways) };
+  }
   demand(
     level === 'comm' && HAN_COLLECTIVES.includes(collective),
     `han= is for ${HAN_COLLECTIVES.join(', ')} at the level comm`,

@@ -16,8 +16,13 @@ const UNSAFE: Partial<Record<Collective, string[]>> = {
   allreduce: ['ring', 'segmented_ring'],
   reduce: ['chain', 'pipeline', 'binary', 'binomial'],
 };
+/**
+ * Each rank looks these up by its own send arguments, which differ or are ignored on some, so that
+ * ranks would run different algorithms.
+ */
+const LOOKED_UP_UNALIKE = ['gather', 'scatter', 'allgatherv'];
 /** tuned looks these up by the blocks of all ranks together. */
-const SUMMED = ['allgather', 'alltoall', 'gather', 'scatter', 'reduce_scatter_block'];
+const SUMMED = ['allgather', 'alltoall', 'reduce_scatter_block'];
 /** What a forced `chain` has. The other algorithms ignore it. */
 const FAN_OUT = 4;
 
@@ -27,6 +32,7 @@ function numbered(collective: Collective): string[] {
 
 /** Those that are right for every op, type and number of ranks. */
 export function tunedWays(collective: Collective): string[] {
+  if (LOOKED_UP_UNALIKE.includes(collective)) return [];
   const unsafe = ['two_proc', ...(UNSAFE[collective] ?? [])];
   return numbered(collective).filter((name) => !unsafe.includes(name));
 }

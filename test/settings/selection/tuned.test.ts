@@ -35,7 +35,7 @@ test.each([
     'allreduce,comm,4,4,262144,4194304,lanes,262144,exchange',
     'reduce,comm,4,4,1048576,1048576,tree,65536',
     'bcast,comm,4,4,65536,1048576,host,1048576',
-    'gather,comm,4,4,8,128,host',
+    'alltoall,comm,4,4,8,128,host',
     'barrier,comm,0,,0,,hierarchical,0,host',
   ]);
   expect(rules.map(({ machine }) => machine)).toEqual([
@@ -57,6 +57,8 @@ test.each([
     'allreduce node * * host tuned=ring',
     /Choose from: basic_linear, nonoverlapping, recursive_doubling, rabenseifner/,
   ],
+  ['gather comm * 8:128 host tuned=basic_linear', /tuned= is not for gather/],
+  ['scatter comm * 8:128 host tuned=basic_linear', /tuned= is not for scatter/],
   ['gather comm * * host han=simple', /han= is for bcast, reduce, allreduce/],
   ['bcast comm * * host han=simple tuned=chain', /keep one/],
 ])('%s is refused', (line, message) => {
@@ -110,6 +112,17 @@ bcast node 4 1K:4K streamed  # measured: 2x
     rules: [],
     findings: [],
   });
+});
+
+test('a rule wholly beyond the measured sizes stays, and one that reaches them goes whole', () => {
+  const [bytes, measured] = [Infinity, 4096].map((most) => ({ least: 0, most }));
+  const { text } = reviseRules('format 2\nbcast node 4 16M:64M streamed\nbcast node 4 * host', {
+    scopes: [{ collective: 'bcast', level: 'node', ranks: 4, bytes, measured }],
+    machine: 'here',
+    remark: 'today',
+    rules: [],
+  });
+  expect(parseCollRules(text).rules.map(({ algorithm }) => algorithm)).toEqual(['streamed']);
 });
 
 test('a revision changes the choice for no call outside its scope, and leaves none inside', () => {
