@@ -33,12 +33,14 @@ link = $(CC) $(sanitizers)
 
 avx2_flags := -mavx2
 avx512_flags := -mavx512f -mavx512bw -mavx512dq
-x86_sources := coll/kernels/avx2.c coll/kernels/avx512.c
+x86_sources := coll/kernels/avx2.c coll/kernels/avx512.c match/scan_avx2.c match/scan_avx512.c
 sources_in = $(patsubst $(HERE)/%,%,$(wildcard $(foreach folder,$1,$(HERE)/$(folder)/*.c)))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 kernel_sources := $(filter-out $(if $(is_x86),,$(x86_sources)),$(call sources_in,coll/kernels))
+match_sources := $(filter-out $(if $(is_x86),,$(x86_sources)),$(call sources_in,match))
+queue_sources := $(filter match/queue% match/scan% match/bins%,$(match_sources)) base/cpu.c
 # The slowest to compile come first.
-library_sources := $(call sources_in,mpi) $(kernel_sources) \
+library_sources := $(call sources_in,mpi) $(kernel_sources) $(match_sources) \
                    $(call sources_in,coll coll/across coll/node coll/data stats shm host base)
 board_sources := stats/board.c shm/segment.c rank/door.c base/process.c
 keeper_sources := $(filter-out rank/rank.c,$(call sources_in,rank)) base/cpu.c
@@ -55,8 +57,8 @@ $(call objects_of,$(library_sources)): file_flags += -fvisibility=hidden
 # Packing two counters into a vector takes more instructions than it saves.
 $(call objects_of,$(call sources_in,mpi)): file_flags += -fno-tree-slp-vectorize
 $(call objects_of,coll/kernels/portable.c): file_flags += $(if $(SANITIZE),,-O3)
-$(call objects_of,coll/kernels/avx2.c): file_flags += $(avx2_flags)
-$(call objects_of,coll/kernels/avx512.c): file_flags += $(avx512_flags)
+$(call objects_of,coll/kernels/avx2.c match/scan_avx2.c): file_flags += $(avx2_flags)
+$(call objects_of,coll/kernels/avx512.c match/scan_avx512.c): file_flags += $(avx512_flags)
 
 function_list := $(BUILD)/generated/functions.h
 $(function_list): $(HERE)/mpi/functions.awk $(HERE)/mpi/functions.txt $(HERE)/Makefile
@@ -81,7 +83,7 @@ $(BUILD)/hpcr-keeper: $(call objects_of,$(keeper_sources) $(board_sources))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@ -lpthread
 
-$(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench))
+$(BUILD)/hpcr-bench: $(call objects_of,$(call sources_in,bench) $(queue_sources))
 	@echo "link $(@F)"
 	@$(link) $^ -o $@ $(MPI_LIBS) -ldl
 

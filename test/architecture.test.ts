@@ -23,7 +23,7 @@ test.each([
     'cli report measure launch toolchain settings records analysis base',
     /(?:from |import\()'(?:\.\.\/)+(\w+)\//g,
   ],
-  ['native', 'rank bench gauge mpi coll stats shm host base', /#include "(\w+)\//g],
+  ['native', 'rank bench gauge mpi match coll stats shm host base', /#include "(\w+)\//g],
 ])('folders of %s use only those below them', (top, order, reference) => {
   const layers = order.split(' ');
   const upward = layers.flatMap((layer, depth) =>
@@ -39,7 +39,7 @@ test.each([
 });
 
 test('the library never calls its own PMPI functions, which would count the call', () => {
-  const calling = ['coll', 'stats', 'shm', 'host', 'base']
+  const calling = ['match', 'coll', 'stats', 'shm', 'host', 'base']
     .flatMap((layer) =>
       readdirSync(join(ROOT, 'native', layer), { recursive: true, encoding: 'utf8' }).map((file) =>
         join('native', layer, file),

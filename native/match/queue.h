@@ -15,12 +15,27 @@ typedef struct {
   int32_t tag;
 } hpcr_envelope;
 
-/* All zeros is an empty one. */
+/* All zeros is an empty one. Only `size` is for its users to read. */
 typedef struct {
   uint32_t size;
+  /* The entries lie in [first, end), oldest first, with gaps between them but none at the ends. */
+  uint32_t first;
+  uint32_t end;
+  uint32_t capacity;
+  int32_t *tags;
+  int32_t *sources;
+  uint32_t *values;
+  /* Those in [first, filed) are in the bins too. */
+  uint32_t filed;
+  uint32_t bin_count; /* 0 while there are no bins */
+  uint32_t shapes;    /* which combinations of wildcards the bins may hold */
+  uint32_t *bins;
+  uint32_t *next_envelope;
+  uint32_t *next_alike;
+  void *block;
 } hpcr_queue;
 
-/* Lasts until the queue changes. */
+/* Lasts until the next call that may change the queue, which a reserve or a find may. */
 typedef struct {
   bool is_found;
   uint32_t slot;
