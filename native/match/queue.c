@@ -6,7 +6,8 @@
 #include "match/scan.h"
 
 /* So many of the newest slots may stay out of the bins: most entries are soon removed. */
-enum { MOST_UNFILED = 8, SAMPLES = 8 };
+enum { MOST_UNFILED = 8 };
+enum { FEW_GAPS = 4 * HPCR_LANES, SAMPLES = 8 };
 
 static const hpcr_scan_kernel *kernel;
 
@@ -64,12 +65,6 @@ static const hpcr_scan_kernel *current_kernel(void) {
   return kernel;
 }
 
-/* Both searches return `end` if nothing fits. */
-static uint32_t search_by_scan(hpcr_queue *queue, hpcr_envelope query) {
-  if (gaps_in(queue) > queue->size + 4 * HPCR_LANES) hpcr_queue_compact(queue);
-  return current_kernel()->scan(queue->tags, queue->sources, queue->first, queue->end, query);
-}
-
 /* False if the queue is too short for bins. */
 static bool prepare_bins(hpcr_queue *queue) {
   if (!queue->bin_count && queue->size <= current_kernel()->deepest) return false;
@@ -85,9 +80,10 @@ static uint32_t search_by_bins(const hpcr_queue *queue, hpcr_envelope query) {
   return slot;
 }
 
+/* Returns `end` if nothing fits. */
 static __attribute__((noinline)) uint32_t search(hpcr_queue *queue, hpcr_envelope query) {
-  return !hpcr_has_wildcard(query) && prepare_bins(queue) ? search_by_bins(queue, query)
-                                                          : search_by_scan(queue, query);
+  if (!hpcr_has_wildcard(query) && prepare_bins(queue)) return search_by_bins(queue, query);
+  return current_kernel()->scan(queue->tags, queue->sources, queue->first, queue->end, query);
 }
 
 hpcr_found hpcr_queue_find(hpcr_queue *queue, hpcr_envelope query) {
@@ -99,6 +95,11 @@ hpcr_found hpcr_queue_find(hpcr_queue *queue, hpcr_envelope query) {
                       .slot = slot,
                       .value = queue->values[slot],
                       .passed = is_head ? 0 : estimate_passed(queue, slot)};
+}
+
+/* Gaps slow a scan. Bins ignore them, and would have to be built again. */
+static bool is_sparse(const hpcr_queue *queue) {
+  return gaps_in(queue) > (size_t)queue->size * (queue->bin_count ? 15 : 1) + FEW_GAPS;
 }
 
 static void remove_slot(hpcr_queue *queue, uint32_t slot) {
@@ -118,6 +119,7 @@ static void remove_slot(hpcr_queue *queue, uint32_t slot) {
     queue->end = slot;
     if (queue->filed > slot) queue->filed = slot;
   }
+  if (HPCR_UNLIKELY(is_sparse(queue))) hpcr_queue_compact(queue);
 }
 
 void hpcr_queue_remove(hpcr_queue *queue, hpcr_found found) { remove_slot(queue, found.slot); }

@@ -35,7 +35,7 @@ typedef struct {
   void *block;
 } hpcr_queue;
 
-/* Lasts until the next call that may change the queue, which a reserve or a find may. */
+/* Lasts until the queue changes, which a reserve may do and a find does not. */
 typedef struct {
   bool is_found;
   uint32_t slot;

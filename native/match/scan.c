@@ -8,10 +8,10 @@
 /* Best first. */
 static const hpcr_scan_kernel kernels[] = {
 #ifdef __x86_64__
-    {"avx512", hpcr_cpu_has_avx512, hpcr_scan_avx512, 128},
-    {"avx2", hpcr_cpu_has_avx2, hpcr_scan_avx2, 128},
+    {"avx512", hpcr_cpu_has_avx512, hpcr_scan_avx512, 64},
+    {"avx2", hpcr_cpu_has_avx2, hpcr_scan_avx2, 64},
 #endif
-    {"portable", NULL, hpcr_scan_portable, 64},
+    {"portable", NULL, hpcr_scan_portable, 32},
 };
 
 const hpcr_scan_kernel *hpcr_scan_kernel_named(const char *name) {

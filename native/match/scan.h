@@ -24,7 +24,7 @@ typedef struct {
 /* The best if `name` is NULL. Returns NULL if the processor lacks it. */
 const hpcr_scan_kernel *hpcr_scan_kernel_named(const char *name);
 
-/* Makes all queues use `kernel`, which must last. */
+/* Makes all queues use `kernel`, which must last; NULL is the default. */
 void hpcr_queue_use_kernel(const hpcr_scan_kernel *kernel);
 
 static inline bool hpcr_has_wildcard(hpcr_envelope envelope) {
