@@ -40,6 +40,8 @@ check sampling "$build/sampling_test"
 job 2 - counting
 check kernels "$build/kernels_test"
 echo "      $output"
+check queue "$build/queue_test"
+echo "      $output"
 
 forcing=HPCR_COLL_ALLREDUCE_ALGORITHM
 for ranks in 2 3 5 8; do job "$ranks" - results sizes back_to_back same_bits types; done

@@ -29,6 +29,16 @@ $(BUILD)/kernels_test: $(simde_object) \
     $(call objects_of,test/kernels_test.c test/reference.c base/cpu.c $(kernel_sources))
 	@$(link) $^ -o $@ -lm
 
+$(BUILD)/objects/test/scan_simde.o: $(HERE)/match/scan_avx512.c
+	@mkdir -p $(@D)
+	@echo "compile match/scan_avx512.c under SIMDe"
+	@$(compile) $(CPPFLAGS) -O1 -Wno-psabi -DHPCR_SIMDE -Dhpcr_scan_avx512=hpcr_scan_avx512_simde -c $< -o $@
+
+all: $(BUILD)/queue_test
+$(BUILD)/queue_test: $(if $(has_simde),$(BUILD)/objects/test/scan_simde.o) \
+    $(call objects_of,test/queue_test.c $(queue_sources))
+	@$(link) -Wl,--wrap=malloc,--wrap=realloc $^ -o $@
+
 $(BUILD)/parts_test: $(call objects_of,test/parts_test.c base/cpu.c base/process.c shm/segment.c \
     coll/across/topology.c base/map.c)
 	@$(link) $^ -o $@ -lpthread
