@@ -56,6 +56,8 @@ products: $(products)
 $(call objects_of,$(library_sources)): file_flags += -fvisibility=hidden
 # Packing two counters into a vector takes more instructions than it saves.
 $(call objects_of,$(call sources_in,mpi)): file_flags += -fno-tree-slp-vectorize
+# Hundreds of functions that only lead to slow ones.
+$(call objects_of,match/blocking.c): file_flags += -O1
 $(call objects_of,coll/kernels/portable.c): file_flags += $(if $(SANITIZE),,-O3)
 $(call objects_of,coll/kernels/avx2.c match/scan_avx2.c): file_flags += $(avx2_flags)
 $(call objects_of,coll/kernels/avx512.c match/scan_avx512.c): file_flags += $(avx512_flags)

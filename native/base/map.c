@@ -20,11 +20,15 @@ static entry *place_of(const hpcr_map *map, uint64_t key) {
   return &map->entries[at];
 }
 
+hpcr_map_value *hpcr_map_find(const hpcr_map *map, uint64_t key) {
+  entry *found = map->entries ? place_of(map, key) : NULL;
+  return found && found->is_used ? &found->value : NULL;
+}
+
 bool hpcr_map_get(const hpcr_map *map, uint64_t key, hpcr_map_value *value) {
-  const entry *found = map->entries ? place_of(map, key) : NULL;
-  if (!found || !found->is_used) return false;
-  *value = found->value;
-  return true;
+  const hpcr_map_value *found = hpcr_map_find(map, key);
+  if (found) *value = *found;
+  return found;
 }
 
 static bool grow(hpcr_map *map) {

@@ -19,6 +19,9 @@ typedef struct {
 
 bool hpcr_map_get(const hpcr_map *map, uint64_t key, hpcr_map_value *value);
 
+/* NULL if the key is not there. It lasts until the next put or removal. */
+hpcr_map_value *hpcr_map_find(const hpcr_map *map, uint64_t key);
+
 /* False if memory ran out. */
 bool hpcr_map_put(hpcr_map *map, uint64_t key, hpcr_map_value value);
 

@@ -40,6 +40,7 @@ hpcr_settings hpcr_settings_read(void) {
       .segment_bytes = hpcr_segment_size(hpcr_env_integer("HPCR_COLL_SEGMENT_SIZE", 0), 1U << 20),
       .rules = rules ? rules : "",
       .simd = choice("HPCR_SIMD"),
+      .matching = choice("HPCR_MATCH_MODE"),
       .oversubscribed = hpcr_env_integer("HPCR_OVERSUBSCRIBED", 0) != 0,
   };
 }

@@ -13,6 +13,7 @@ typedef struct {
   size_t segment_bytes; /* HPCR_COLL_SEGMENT_SIZE, in whole cache lines */
   const char *rules;    /* HPCR_RULES; may be empty */
   const char *simd;     /* HPCR_SIMD; NULL for auto */
+  const char *matching; /* HPCR_MATCH_MODE; NULL for auto */
   bool oversubscribed;  /* HPCR_OVERSUBSCRIBED: this host has more ranks than cores */
 } hpcr_settings;
 

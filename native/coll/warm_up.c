@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "coll/team.h"
 #include "host/host.h"
+#include "host/outsiders.h"
 
 typedef struct {
   size_t calls;
@@ -17,28 +18,8 @@ enum { MOST_WASTED_IN_A_ROW = 16, MOST_SET_UP = 64 };
 /* In calls, meetings and chunks. A team that ends with fewer has not repaid its set-up. */
 enum { WORTHWHILE_WORK = 2048 };
 
-_Atomic bool hpcr_may_have_outsiders;
 static _Atomic unsigned wasted_in_a_row;
 static _Atomic unsigned teams_set_up;
-
-/* Spawned and connected processes may not have this library. If any member is from another job,
- * every member sees one that is, so all decide alike with no message. */
-static bool is_within_world(MPI_Comm comm) {
-  /* Open MPI compares every pair of members. */
-  if (!hpcr_may_have_outsiders) return true;
-  MPI_Group group;
-  MPI_Group world;
-  MPI_Group outsiders;
-  int count = 0;
-  hpcr_host.Comm_group(comm, &group);
-  hpcr_host.Comm_group(MPI_COMM_WORLD, &world);
-  hpcr_host.Group_difference(group, world, &outsiders);
-  hpcr_host.Group_size(outsiders, &count);
-  if (outsiders != MPI_GROUP_EMPTY) hpcr_host.Group_free(&outsiders);
-  hpcr_host.Group_free(&world);
-  hpcr_host.Group_free(&group);
-  return count == 0;
-}
 
 static bool is_thrifty(void) {
   return wasted_in_a_row >= MOST_WASTED_IN_A_ROW || teams_set_up >= MOST_SET_UP;
@@ -57,7 +38,7 @@ hpcr_path hpcr_team_warm_up(hpcr_team *team, hpcr_collective collective, size_t 
   if (!is_due && (team->is_postponed || !has_reached(team, EARLY))) return not_yet;
 
   const uint64_t begun = hpcr_now_ns();
-  if (team != &hpcr_world_team && !is_within_world(team->comm)) {
+  if (team != &hpcr_world_team && !hpcr_is_within_world(team->comm)) {
     team->obstacle = HPCR_PATH_OTHER_JOB;
   } else if (!is_due && hpcr_host_any(team->comm, is_thrifty())) {
     team->is_postponed = true;

@@ -15,9 +15,8 @@ uintptr_t hpcr_host_code_begin;
 uintptr_t hpcr_host_code_bytes;
 
 _Atomic bool hpcr_host_is_bound;
+MPI_Comm hpcr_private_world = MPI_COMM_NULL;
 MPI_Comm hpcr_private_self = MPI_COMM_NULL;
-
-static MPI_Comm private_world;
 
 /* All else is found by name, and the linker would drop an MPI that nothing refers to. */
 __attribute__((used)) static __typeof__(&PMPI_T_finalize) const link_to_mpi = PMPI_T_finalize;
@@ -127,16 +126,16 @@ bool hpcr_host_is_gpu_aware(void) {
 }
 
 MPI_Comm hpcr_host_open(void) {
-  if (hpcr_host.Comm_dup(MPI_COMM_WORLD, &private_world) != MPI_SUCCESS ||
+  if (hpcr_host.Comm_dup(MPI_COMM_WORLD, &hpcr_private_world) != MPI_SUCCESS ||
       hpcr_host.Comm_dup(MPI_COMM_SELF, &hpcr_private_self) != MPI_SUCCESS)
     return MPI_COMM_NULL;
   hpcr_host.Comm_set_errhandler(hpcr_private_self, MPI_ERRORS_RETURN);
-  return private_world;
+  return hpcr_private_world;
 }
 
 void hpcr_host_close(void) {
   hpcr_host.Comm_free(&hpcr_private_self);
-  hpcr_host.Comm_free(&private_world);
+  hpcr_host.Comm_free(&hpcr_private_world);
 }
 
 void hpcr_host_fail(const char *format, ...) {
@@ -155,9 +154,9 @@ void *hpcr_required(void *memory) {
   return memory;
 }
 
-/* Nothing is ever sent on this communicator, so the probe never returns early with a match.
+/* With this tag the probe never returns early with a match.
  * A duplicate of MPI_COMM_SELF would not do: MPICH makes no progress on it. */
 void hpcr_host_progress(void) {
   int found = 0;
-  hpcr_host.Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, private_world, &found, MPI_STATUS_IGNORE);
+  hpcr_host.Iprobe(MPI_ANY_SOURCE, HPCR_SILENT_TAG, hpcr_private_world, &found, MPI_STATUS_IGNORE);
 }

@@ -20,6 +20,7 @@ typedef struct {
 #undef HPCR_FIELD
 } hpcr_mpi_functions;
 
+/* While message matching is on, match/hooks.c stands in for some of them. */
 extern hpcr_mpi_functions hpcr_host;
 
 /* The MPI_ wrappers of a profiling tool that this library would otherwise hide; NULL where none.
@@ -54,12 +55,16 @@ const char *hpcr_host_stranger(const char **expected);
 
 bool hpcr_host_is_gpu_aware(void);
 
-/* Collective over MPI_COMM_WORLD. Returns a private duplicate of it, or MPI_COMM_NULL. */
+/* Collective over MPI_COMM_WORLD. Returns hpcr_private_world. */
 MPI_Comm hpcr_host_open(void);
 void hpcr_host_close(void);
 
-/* A private duplicate of MPI_COMM_SELF, whose errors return; MPI_COMM_NULL unless it is open. */
+/* Private duplicates, or MPI_COMM_NULL unless they are open. The errors of the second return. */
+extern MPI_Comm hpcr_private_world;
 extern MPI_Comm hpcr_private_self;
+
+/* The tags on hpcr_private_world. Nothing is ever sent with the first. */
+enum { HPCR_SILENT_TAG, HPCR_MEETING_TAG };
 
 /* Collective: the bitwise or of all ranks' `own`. Not in place, on which the HAN of Open MPI 4.1
  * crashes once it cuts a message. */

@@ -136,6 +136,23 @@ void hpcr_queue_cancel(hpcr_queue *queue, hpcr_envelope envelope, uint32_t value
   if (slot != HPCR_NO_SLOT) remove_slot(queue, slot);
 }
 
+void hpcr_queue_visit(const hpcr_queue *queue, hpcr_direction direction,
+                      bool (*visit)(uint32_t value, void *state), void *state) {
+  for (uint32_t i = 0; i < queue->end - queue->first; i++) {
+    const uint32_t slot = direction == HPCR_OLDEST_FIRST ? queue->first + i : queue->end - 1 - i;
+    if (is_live(queue, slot) && !visit(queue->values[slot], state)) return;
+  }
+}
+
+void hpcr_queue_retain(hpcr_queue *queue, bool (*stays)(uint32_t value)) {
+  for (uint32_t slot = queue->first; slot < queue->end; slot++) {
+    if (!is_live(queue, slot) || stays(queue->values[slot])) continue;
+    queue->tags[slot] = HPCR_GONE;
+    queue->size--;
+  }
+  hpcr_queue_compact(queue);
+}
+
 size_t hpcr_queue_oldest(const hpcr_queue *queue, hpcr_envelope *envelopes, size_t most) {
   size_t count = 0;
   for (uint32_t slot = queue->first; slot < queue->end && count < most; slot++) {

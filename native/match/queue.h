@@ -58,6 +58,13 @@ void hpcr_queue_remove(hpcr_queue *queue, hpcr_found found);
 /* Removes the entry that was appended with just these two. */
 void hpcr_queue_cancel(hpcr_queue *queue, hpcr_envelope envelope, uint32_t value);
 
+/* Goes on while `visit` returns true. The queue must not change meanwhile. */
+typedef enum { HPCR_OLDEST_FIRST, HPCR_NEWEST_FIRST } hpcr_direction;
+void hpcr_queue_visit(const hpcr_queue *queue, hpcr_direction direction,
+                      bool (*visit)(uint32_t value, void *state), void *state);
+
+void hpcr_queue_retain(hpcr_queue *queue, bool (*stays)(uint32_t value));
+
 /* Returns how many it wrote. */
 size_t hpcr_queue_oldest(const hpcr_queue *queue, hpcr_envelope *envelopes, size_t most);
 

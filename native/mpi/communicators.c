@@ -1,6 +1,8 @@
 /* Notes what the program does with communicators, and lets the host do it. */
 #include "coll/team.h"
+#include "host/outsiders.h"
 #include "host/private_comm.h"
+#include "match/match.h"
 #include "mpi/details.h"
 #include "mpi/export.h"
 
@@ -57,6 +59,13 @@ static int comm_create_from_group GROUP_PARAMETERS {
   return hpcr_host.Comm_create_from_group(group, tag, info, handler, made);
 }
 
+static int session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *session) {
+  hpcr_match_note_session();
+  return hpcr_host.Session_init(info, handler, session);
+}
+
+HPCR_DEFINE_NOTED_MPI(Session_init, session_init, (MPI_Info info, MPI_Errhandler handler, MPI_Session *session),
+                      (info, handler, session))
 HPCR_DEFINE_NOTED_MPI(Comm_idup_with_info, comm_idup_with_info, IDUP_PARAMETERS, (comm, info, copy, request))
 HPCR_DEFINE_NOTED_MPI(Comm_create_from_group, comm_create_from_group, GROUP_PARAMETERS,
                       (group, tag, info, handler, made))

@@ -6,6 +6,7 @@
 
 NR == FNR {
   if ($1 ~ /^#/) next
+  for (i = 2; $1 == "local" && i <= NF; i++) local = local (local ? "|" : "") $i
   has_shape = $1 == "sized" || $1 == "unsized"
   for (i = has_shape ? 3 : 2; i <= NF; i++) {
     listed[$1, $i] = 1
@@ -40,6 +41,7 @@ function add_function(name, parameters,    id, is_persistent) {
   id = name
   sub(/_c$/, "", id)
   add("HOST_FUNCTIONS", name)
+  if (id !~ "^(" local ")$") add("BLOCKING_FUNCTIONS", name ", " signature(parameters))
   if (("served", id) in listed) return
   # Their data counts when they are started.
   is_persistent = id ~ /_init$/ && ("sized", id) in listed
@@ -49,18 +51,31 @@ function add_function(name, parameters,    id, is_persistent) {
   if (!(("own", id) in listed)) add_wrapper(name, id, parameters, is_persistent)
 }
 
-function add_wrapper(name, id, parameters, is_persistent,    count, parts, i, declared, passed, body) {
-  count = parameters ~ /^[ \t]*(void)?[ \t]*$/ ? 0 : split(parameters, parts, ",")
-  for (i = 1; i <= count; i++) {
-    declared = declared (i > 1 ? ", " : "") renamed(parts[i], "a" i)
-    passed = passed (i > 1 ? ", " : "") "a" i
-  }
+function split_parameters(parameters, parts) {
+  return parameters ~ /^[ \t]*(void)?[ \t]*$/ ? 0 : split(parameters, parts, ",")
+}
+
+function arguments(count,    i, passed) {
+  for (i = 1; i <= count; i++) passed = passed (i > 1 ? ", " : "") "a" i
+  return passed
+}
+
+# (PARAMETERS), (ARGUMENTS)
+function signature(parameters,    count, parts, i, declared) {
+  count = split_parameters(parameters, parts)
+  for (i = 1; i <= count; i++) declared = declared (i > 1 ? ", " : "") renamed(parts[i], "a" i)
+  return "(" (count ? declared : "void") "), (" arguments(count) ")"
+}
+
+function add_wrapper(name, id, parameters, is_persistent,    count, parts, passed, body) {
+  count = split_parameters(parameters, parts)
+  passed = arguments(count)
   body = "HPCR_CALL(" name ", (" passed "))"
   if (id in shapes) body = "HPCR_SHAPE_" shapes[id] "(" body ", " passed ")"
   if (parts[count] ~ /MPI_Request[ \t]*\*/ && !(("no_new_request", id) in listed))
     body = body "; HPCR_MADE_" (is_persistent ? "PERSISTENT_" : "") "REQUEST(a" count ")"
   add(("frequent", name) in listed ? "FREQUENT_WRAPPERS" : "OTHER_WRAPPERS",
-      name ", " id ", (" (count ? declared : "void") "), (" passed "), " body)
+      name ", " id ", " signature(parameters) ", " body)
 }
 
 # A prototype need not name its parameters, and its names could hide ours.
@@ -84,5 +99,6 @@ END {
     exit 1
   }
   print "/* Written by mpi/functions.awk. */\n#pragma once"
+  for (name in seen) print "#define HPCR_HAS_" name
   for (list in lists) print "#define HPCR_" list "(X)" lists[list]
 }

@@ -8,6 +8,7 @@
 #include "coll/coll.h"
 #include "host/han.h"
 #include "host/tuned.h"
+#include "match/match.h"
 #include "mpi/export.h"
 #include "mpi/peers.h"
 #include "mpi/preload.h"
@@ -64,6 +65,7 @@ static void before_init(void) {
   enter_phase(HPCR_IN_INIT);
   hpcr_profile_prepare();
   hpcr_tuned_offer_rules();
+  hpcr_match_prepare();
 }
 
 static void after_init(hpcr_function function) {
@@ -84,6 +86,7 @@ static void after_init(hpcr_function function) {
   } else {
     hpcr_coll_stand_aside(HPCR_PATH_RANKS_DIFFER);
   }
+  hpcr_match_start(&entry->matching);
   hpcr_peers_open();
   hpcr_profile_start(board, &entry->profile, function);
 }

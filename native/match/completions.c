@@ -1,0 +1,174 @@
+/* The Wait and Test forms. */
+#include "match/handles.h"
+#include "match/hooks.h"
+#include "match/ledger.h"
+#include "match/loans.h"
+#include "match/messages.h"
+#include "match/posted.h"
+#include "match/waiting.h"
+
+#define LENDING(count, requests, call)                    \
+  ({                                                      \
+    const hpcr_loan loan = hpcr_lend(count, requests);    \
+    hpcr_settle(loan, call);                              \
+  })
+
+static void catch_up(void) {
+  hpcr_reconsider_hand_over();
+  hpcr_poll();
+}
+
+static void wait_until_none_is_held(int count, const MPI_Request requests[]) {
+  hpcr_reconsider_hand_over();
+  for (int i = 0; requests && i < count && hpcr_matcher.held; i++) {
+    const hpcr_match_entry *entry = hpcr_unfinished(requests[i]);
+    if (entry) hpcr_wait_while_held(entry);
+  }
+}
+
+static int wait_one(MPI_Request *request, MPI_Status *status) {
+  wait_until_none_is_held(1, request);
+  return LENDING(1, request, hpcr_wait(request, status));
+}
+
+static int wait_all(int count, MPI_Request requests[], MPI_Status statuses[]) {
+  wait_until_none_is_held(count, requests);
+  return LENDING(count, requests, hpcr_wait_all(count, requests, statuses));
+}
+
+static int test_one(MPI_Request *request, int *flag, MPI_Status *status) {
+  catch_up();
+  return LENDING(1, request, hpcr_bare.Test(request, flag, status));
+}
+
+static int test_all(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
+  catch_up();
+  return LENDING(count, requests, hpcr_bare.Testall(count, requests, flag, statuses));
+}
+
+static int test_some(int count, MPI_Request requests[], int *done, int indices[],
+                     MPI_Status statuses[]) {
+  catch_up();
+  return LENDING(count, requests, hpcr_bare.Testsome(count, requests, done, indices, statuses));
+}
+
+static int wait_some(int count, MPI_Request requests[], int *done, int indices[],
+                     MPI_Status statuses[]) {
+  hpcr_reconsider_hand_over();
+  while (hpcr_matcher.held) {
+    const int error = test_some(count, requests, done, indices, statuses);
+    if (error != MPI_SUCCESS || *done) return error;
+  }
+  hpcr_list_what_waits();
+  return LENDING(count, requests, hpcr_bare.Waitsome(count, requests, done, indices, statuses));
+}
+
+/* Programs call the any-forms once for each request, and lending all of them each time would cost
+ * more than matching saves. So this finds one that is likely to be complete, or gives `count`. */
+static int likely_index(int count, const MPI_Request requests[], int polls) {
+  static int resume_at;
+  for (int i = 0; i < polls && hpcr_matcher.held; i++) {
+    const hpcr_match_entry *matched = hpcr_poll_once();
+    const size_t index = matched ? hpcr_place_among(matched, requests) : SIZE_MAX;
+    if (index < (size_t)count && requests[index] == matched->handle) return (int)index;
+  }
+  /* Each is looked at once in a round of the array, however many calls that takes. */
+  for (int i = 0; i < count && hpcr_matcher.unfinished > hpcr_matcher.held; i++) {
+    if (++resume_at >= count) resume_at = 0;
+    const hpcr_match_entry *entry = hpcr_unfinished(requests[resume_at]);
+    if (entry && entry->state != HPCR_HELD) return resume_at;
+  }
+  return count;
+}
+
+typedef struct {
+  int count;
+  MPI_Request *requests;
+  int *index;
+  int *flag;
+  MPI_Status *status;
+} any_form;
+
+static int test_from(const any_form *call, int first, int count) {
+  MPI_Request *part = first ? call->requests + first : call->requests;
+  const int error =
+      LENDING(count, part, hpcr_bare.Testany(count, part, call->index, call->flag, call->status));
+  if (first && *call->index != MPI_UNDEFINED) *call->index += first;
+  return error;
+}
+
+enum { FEW_REQUESTS = 16 };
+
+static int test_any_after(const any_form *call, int polls) {
+  if (call->count <= FEW_REQUESTS || !call->requests || !call->index || !call->flag) {
+    hpcr_poll();
+    return test_from(call, 0, call->count);
+  }
+  const int likely = likely_index(call->count, call->requests, polls);
+  if (likely < call->count) {
+    const int error = test_from(call, likely, 1);
+    if (error != MPI_SUCCESS || *call->flag) return error;
+  }
+  return test_from(call, 0, call->count);
+}
+
+static int test_any(int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status) {
+  hpcr_reconsider_hand_over();
+  return test_any_after(&(any_form){count, requests, index, flag, status}, 2);
+}
+
+static int wait_any(int count, MPI_Request requests[], int *index, MPI_Status *status) {
+  hpcr_reconsider_hand_over();
+  int flag = 0;
+  const any_form call = {count, requests, index, &flag, status};
+  int polls = 2;
+  do {
+    const int error = test_any_after(&call, polls);
+    if (error != MPI_SUCCESS || flag) return error;
+    /* Then about as long as a look at all of them takes. */
+    polls = 2 + count / 8;
+  } while (hpcr_matcher.held);
+  hpcr_list_what_waits();
+  return LENDING(count, requests, hpcr_bare.Waitany(count, requests, index, status));
+}
+
+static int get_status(MPI_Request request, int *flag, MPI_Status *status) {
+  catch_up();
+  return LENDING(1, &request, hpcr_bare.Request_get_status(request, flag, status));
+}
+
+/* MPI 4.1 has these three, and MPIs differ on whether their arrays are constant. */
+#define GET_STATUSES(form, parameters, ...)                                                     \
+  static int get_status_##form parameters {                                                     \
+    catch_up();                                                                                 \
+    return LENDING(count, requests, hpcr_bare.Request_get_status_##form(count, requests, __VA_ARGS__)); \
+  }
+#define HOOK_GET_STATUSES(form) \
+  HPCR_HOOK_ACTIVE(Request_get_status_##form, (void *)get_status_##form)
+
+#ifdef HPCR_HAS_Request_get_status_all
+// clang-format off
+GET_STATUSES(all, (int count, MPI_Request requests[], int *flag, MPI_Status statuses[]), flag, statuses)
+GET_STATUSES(any, (int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status),
+             index, flag, status)
+GET_STATUSES(some, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]),
+             done, indices, statuses)
+// clang-format on
+#endif
+
+void hpcr_hook_completions(hpcr_tables *tables) {
+  HPCR_HOOK_ACTIVE(Wait, wait_one);
+  HPCR_HOOK_ACTIVE(Waitall, wait_all);
+  HPCR_HOOK_ACTIVE(Waitany, wait_any);
+  HPCR_HOOK_ACTIVE(Waitsome, wait_some);
+  HPCR_HOOK_ACTIVE(Test, test_one);
+  HPCR_HOOK_ACTIVE(Testall, test_all);
+  HPCR_HOOK_ACTIVE(Testany, test_any);
+  HPCR_HOOK_ACTIVE(Testsome, test_some);
+  HPCR_HOOK_ACTIVE(Request_get_status, get_status);
+#ifdef HPCR_HAS_Request_get_status_all
+  HOOK_GET_STATUSES(all);
+  HOOK_GET_STATUSES(any);
+  HOOK_GET_STATUSES(some);
+#endif
+}
