@@ -8,7 +8,7 @@ mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_tes
 # These have the library inside them, to see what it does not export.
 inside_tests := $(addprefix $(BUILD)/,layouts_test counting_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
-                 $(BUILD)/differential_test $(BUILD)/sampling_test $(inside_tests)
+                 $(BUILD)/differential_test $(BUILD)/matching_test $(BUILD)/sampling_test $(inside_tests)
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
 
 .PHONY: test lint
@@ -47,7 +47,12 @@ $(BUILD)/differential_test: $(call objects_of,$(call sources_in,test/differentia
 $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
 
-tidy_sources := $(library_sources) $(call sources_in,rank bench gauge test test/differential)
+matching_objects := $(call objects_of,$(call sources_in,test/matching))
+$(matching_objects): file_flags += -O0
+$(BUILD)/matching_test: $(matching_objects) $(call objects_of,test/harness.c test/reference.c) $(BUILD)/libhpcr.so
+	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
+
+tidy_sources := $(library_sources) $(call sources_in,rank bench gauge test test/differential test/matching)
 lint: $(addprefix tidy/,$(tidy_sources))
 tidy/%: $(function_list)
 	@clang-tidy --quiet $(HERE)/$* -- $(language) $(test_defines) $(if $(is_x86),$(avx512_flags)) 2>/dev/null
