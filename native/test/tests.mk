@@ -49,8 +49,13 @@ $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 
 matching_objects := $(call objects_of,$(call sources_in,test/matching))
 $(matching_objects): file_flags += -O0
-$(BUILD)/matching_test: $(matching_objects) $(call objects_of,test/harness.c test/reference.c) $(BUILD)/libhpcr.so
-	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
+# The library again, with its allocations led through test/matching/heap.c.
+$(BUILD)/libhpcr_watched.so: $(call objects_of,$(library_sources) test/matching/heap.c)
+	@$(link) -shared $^ -o $@ $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name)) \
+	  $(MPI_LIBS) -ldl -lpthread
+$(BUILD)/matching_test: $(filter-out %/heap.o,$(matching_objects)) \
+    $(call objects_of,test/harness.c test/reference.c) $(BUILD)/libhpcr_watched.so
+	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr_watched $(MPI_LIBS) -ldl -lpthread
 
 tidy_sources := $(library_sources) $(call sources_in,rank bench gauge test test/differential test/matching)
 lint: $(addprefix tidy/,$(tidy_sources))

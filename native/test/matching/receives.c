@@ -9,10 +9,12 @@ envelope blur(envelope exact) {
   return exact;
 }
 
-/* The hosts do not survive every truncation of a large message. */
+/* The hosts do not survive every truncation of a large message, and Open MPI reports none of a
+ * message to oneself. */
 static int roll_capacity(envelope wanted) {
   const int enough = most_words(wanted.tag);
-  return enough < MOST_WORDS && one_in(&plan.dice.own, 24) ? enough / 2 : enough;
+  const bool is_from_another = wanted.source != MPI_ANY_SOURCE && wanted.source != world_rank;
+  return is_from_another && enough < MOST_WORDS && one_in(&plan.dice.own, 12) ? enough / 2 : enough;
 }
 
 static operation *start_receive(envelope wanted, int capacity, bool is_persistent) {
