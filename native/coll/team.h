@@ -63,7 +63,4 @@ void hpcr_team_tear_down(hpcr_team *team);
 void hpcr_teams_begin_free(MPI_Comm comm);
 void hpcr_teams_end_free(void);
 
-/* The process has made a communicator in one of the ways that can take in another job's. */
-extern _Atomic bool hpcr_may_have_outsiders;
-
 #endif
