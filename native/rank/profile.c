@@ -5,6 +5,7 @@
 
 #include "rank/channel.h"
 #include "rank/ledgers.h"
+#include "rank/matching.h"
 #include "rank/positions.h"
 #include "rank/report.h"
 #include "rank/traffic.h"
@@ -93,6 +94,7 @@ bool hpcr_send_profile(int board_fd, const hpcr_entry *entry, int job_ranks) {
   hpcr_message_flag(message, "hasAborted", entry->aborted_ns != 0);
   hpcr_write_threads(message, board_fd, entry);
   write_functions(message, board_fd, entry);
+  hpcr_write_matching(message, &entry->matching);
   const bool has_traffic = hpcr_write_traffic(message, board_fd, entry, job_ranks);
   hpcr_message_flag(message, "wasPaused", index->was_paused);
   hpcr_message_flag(message, "hasLoss", index->has_loss || !has_traffic);

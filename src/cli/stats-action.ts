@@ -39,7 +39,7 @@ function viewOf({ all, show, rank: rankText, csv, json }: StatsFlags): View {
   const summed = topics?.find((name) => !TOPICS_OF_A_RANK.includes(name));
   if (summed && rank !== undefined)
     throw new Refusal(
-      `${summed} are recorded for all ranks together; with --rank, choose from: ${TOPICS_OF_A_RANK.join(', ')}`,
+      `${summed} ${summed.endsWith('s') ? 'are' : 'is'} recorded for all ranks together; with --rank, choose from: ${TOPICS_OF_A_RANK.join(', ')}`,
     );
   return { topics, all, rank };
 }

@@ -1,4 +1,5 @@
 // A rank's counters, summed over its threads; native/rank/profile.c writes them.
+import type { RankMatching } from './rank-matching.ts';
 
 export interface Tally {
   count: number;
@@ -66,4 +67,5 @@ export interface RankProfile {
   hasMoreThreads: boolean;
   /** Inside MPI, within the wall time. */
   nsByThread: number[];
+  matching?: RankMatching;
 }

@@ -3,6 +3,7 @@ import { counted } from '../base/units.ts';
 import { type Job, type JobOptions, rankEnvironment } from '../launch/job.ts';
 import { planLayout } from '../launch/layout.ts';
 import type { Outcome } from '../launch/outcome.ts';
+import { explainBacklogs } from '../records/backlogs.ts';
 import { explainPositions } from '../records/positions.ts';
 import type { FunctionCalls } from '../records/schema.ts';
 import { storeRecord } from '../records/store.ts';
@@ -54,7 +55,7 @@ function noteUnorderedReductions(calls: readonly FunctionCalls[]): void {
 export async function runProgram(job: Job, typed: readonly string[]): Promise<Outcome> {
   const { outcome, report, common } = await launchRecorded(job);
   const profile = profileOf(job, report, outcome);
-  const { calls, positions = [] } = profile;
+  const { calls, positions = [], matching } = profile;
   if (calls.some(({ paths }) => paths.some((path) => path.name === 'ranks_differ'))) {
     notice(
       "nothing was accelerated, because some ranks ran without hpcrun's library or with other settings",
@@ -72,5 +73,6 @@ export async function runProgram(job: Job, typed: readonly string[]): Promise<Ou
     job.env,
   );
   const mayHaveHung = outcome.kind === 'timeout' || outcome.kind === 'interruption';
-  return mayHaveHung ? { ...outcome, details: explainPositions(positions) } : outcome;
+  if (!mayHaveHung) return outcome;
+  return { ...outcome, details: [...explainPositions(positions), ...explainBacklogs(matching)] };
 }

@@ -68,6 +68,49 @@ const missingRanks = z.looseObject({
   reason: z.string(),
 });
 
+/** One of the matcher's queues. Its depth leaves out what the MPI's own queue had. */
+const queueUse = z.object({
+  deepest: z.number(),
+  entered: z.number(),
+  searches: z.number(),
+  /** The older entries that a list would have walked over; null without a search. */
+  mean_search: z.nullable(z.number()),
+});
+
+const matchCounts = z.object({
+  engagements: z.number(),
+  back_offs: z.number(),
+  memory_back_offs: z.number(),
+  hand_overs: z.number(),
+  taken_back: z.number(),
+  posted: queueUse,
+  unexpected: queueUse,
+});
+
+const backlog = z.looseObject({
+  count: z.number(),
+  /** Null is a wildcard. Empty if the rank was not waiting. */
+  oldest: z.array(
+    z.looseObject({
+      source: z.nullable(z.number()),
+      tag: z.nullable(z.number()),
+      in_world: z.boolean(),
+    }),
+  ),
+});
+
+/** Its lists have the few ranks with the longest queues, and its counts are of all. */
+const matching = z.looseObject({
+  /** As set, or `threads` or `ranks_differ` where the matcher stepped aside. */
+  mode: z.string(),
+  kernels: z.array(z.string()),
+  engaged_ranks: z.number(),
+  ...matchCounts.shape,
+  by_rank: z.array(z.looseObject({ rank: z.number(), ...matchCounts.shape })),
+  waiting_ranks: z.number(),
+  waiting: z.array(z.looseObject({ rank: z.number(), receives: backlog, messages: backlog })),
+});
+
 const benchResult = z.looseObject({
   name: z.string(),
   bytes: z.number(),
@@ -81,6 +124,17 @@ const benchResult = z.looseObject({
   fallback: z.nullable(z.string()),
   samples_us: z.array(z.number()),
   host_samples_us: z.array(z.number()),
+  // Only `bench match` has these, and its rows all have one size.
+  depth: z.optional(z.number()),
+  engaged_rounds: z.optional(z.number()),
+  back_offs: z.optional(z.number()),
+});
+
+/** Nanoseconds for one match in each kind of queue, without an MPI. */
+const queueResult = z.looseObject({
+  name: z.string(),
+  depth: z.number(),
+  ns: z.record(z.string(), z.number()),
 });
 
 const hanUse = z.looseObject({
@@ -143,6 +197,7 @@ const runRecord = z.looseObject({
   awaited: z.optional(z.nullable(rankTime)),
   per_rank: z.optional(perRank),
   traffic: z.optional(traffic),
+  matching: z.optional(matching),
 });
 
 const benchRecord = z.looseObject({
@@ -152,6 +207,7 @@ const benchRecord = z.looseObject({
   type: z.string(),
   op: z.string(),
   results: z.array(benchResult),
+  queues: z.optional(z.array(queueResult)),
 });
 
 const importedResult = z.looseObject({
@@ -205,6 +261,11 @@ export const storedRecord = z.discriminatedUnion('kind', [runRecord, benchRecord
 
 export type FunctionCalls = z.infer<typeof functionCalls>;
 export type BenchResult = z.infer<typeof benchResult>;
+export type QueueResult = z.infer<typeof queueResult>;
+export type QueueUse = z.infer<typeof queueUse>;
+export type MatchCounts = z.infer<typeof matchCounts>;
+export type Backlog = z.infer<typeof backlog>;
+export type Matching = z.infer<typeof matching>;
 export type HanUse = z.infer<typeof hanUse>;
 export type CommonRecord = z.infer<typeof commonRecord>;
 export type RunRecord = z.infer<typeof runRecord>;

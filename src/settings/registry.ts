@@ -83,10 +83,17 @@ export const SETTINGS: readonly Setting[] = [
     }),
   ),
   {
+    key: 'match.mode',
+    default: 'auto',
+    ...oneOf(['auto', 'always', 'off']),
+    help: 'when hpcrun matches messages itself: auto where queues are deep; always is for tests',
+    isNative: true,
+  },
+  {
     key: 'simd',
     default: 'auto',
     ...oneOf(['auto', 'avx512', 'avx2', 'portable'], requireCpuSupport),
-    help: 'the reduction kernels',
+    help: 'the kernels of reductions and of message matching',
     isNative: true,
   },
   { key: 'launch.agent', default: 'ssh', ...COMMAND, help: 'starts processes on other hosts' },

@@ -6,6 +6,7 @@ import type { Outcome } from '../../launch/outcome.ts';
 import type { RunRecord } from '../../records/schema.ts';
 import { awaitedRank } from './awaited.ts';
 import { sumCalls } from './calls.ts';
+import { sumMatching } from './matching.ts';
 import { missingRanks } from './missing.ts';
 import { positionsOf } from './positions.ts';
 import { sumTraffic, timeByRank, untilFailure } from './ranks.ts';
@@ -22,6 +23,7 @@ type Profile = Pick<
   | 'calls'
   | 'per_rank'
   | 'traffic'
+  | 'matching'
 >;
 
 export function profileOf(
@@ -61,5 +63,6 @@ export function profileOf(
     calls: sumCalls(counted),
     per_rank,
     traffic: sumTraffic(counted, report.size),
+    matching: sumMatching(joined, isCutShort),
   };
 }

@@ -2,6 +2,7 @@
 import { sum } from '../../analysis/sums.ts';
 import { rankList } from '../../base/rank-list.ts';
 import { shortened } from '../../base/units.ts';
+import { backlogsOf, describeBacklog, unlistedBacklogs } from '../../records/backlogs.ts';
 import { isStartOrEnd } from '../../records/functions.ts';
 import { describePosition } from '../../records/positions.ts';
 import type { MissingRanks, RunRecord } from '../../records/schema.ts';
@@ -17,6 +18,7 @@ import {
   whyPartial,
   whyUncounted,
 } from './profile.ts';
+import { matchingFacts } from './topics/matching.ts';
 
 export function describeMissing({ ranks, host, reason }: MissingRanks): string {
   return `${rankList(ranks)}${host === null ? '' : ` on ${shortened(host)}`}: ${reason}`;
@@ -88,15 +90,20 @@ function listFacts(name: string, values: readonly string[]): Fact[] {
   return values.map((value, at) => [at === 0 ? name : '', value]);
 }
 
-/** With every missing rank, and every position or that of `rank`. */
+/** With every missing rank, and every position and queue or those of `rank`. */
 export function overviewOf(profile: Profile, rank?: number): Fact[] {
-  const { positions = [], missing = [] } = profile.record;
+  const { positions = [], missing = [], matching } = profile.record;
   const shown = positions.filter(({ ranks }) => rank === undefined || ranks.includes(rank));
   return [
     ...partialFacts(profile.record),
     ...listFacts('stopped', shown.map(describePosition)),
+    ...listFacts('queued', [
+      ...backlogsOf(matching, rank).map(describeBacklog),
+      ...(rank === undefined ? unlistedBacklogs(matching) : []),
+    ]),
     ...listFacts('missing', missing.map(describeMissing)),
     ...timeFacts(profile),
     ...roomFacts(profile),
+    ...matchingFacts(profile.record),
   ];
 }

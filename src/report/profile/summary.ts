@@ -2,6 +2,7 @@
 import type { ChalkInstance } from 'chalk';
 import { sum } from '../../analysis/sums.ts';
 import { counted, listed } from '../../base/units.ts';
+import { backlogsOf, describeBacklog } from '../../records/backlogs.ts';
 import { condensePositions, describePosition } from '../../records/positions.ts';
 import { type Fact, renderFact, SCREEN_COLUMNS } from '../lines.ts';
 import { factsOf, titleOf } from '../record.ts';
@@ -14,13 +15,20 @@ import { fitToScreen, fixed, MOST_LINES, type Part, SCREEN_LINES } from './scree
 import { adviceLines, glimpse, list } from './summary-parts.ts';
 import { summaryTable, tableHeight } from './summary-table.ts';
 import { algorithmsGlimpse, describeFallback } from './topics/algorithms.ts';
+import { matchingFacts } from './topics/matching.ts';
 import { sizesGlimpse } from './topics/sizes.ts';
 import { trafficGlimpse } from './topics/traffic.ts';
 
 /** A cheaper fallback is only named, unless there is room to explain it. */
 const COSTLY_SHARE = 0.01;
 const MOST_POSITIONS = 6;
-const LINES_OF_FACT: Record<string, number> = { HAN: 2, result: 3, PARTIAL: 2, bytes: 2 };
+const LINES_OF_FACT: Record<string, number> = {
+  HAN: 2,
+  result: 3,
+  PARTIAL: 2,
+  bytes: 2,
+  matching: 2,
+};
 
 /** The MPI shares the machine's line, and the commit the run's. */
 function briefFacts({ record }: Profile): Fact[] {
@@ -41,8 +49,8 @@ function moreRanks(groups: readonly { ranks: number[] }[]): string {
 function rankGroupParts(
   { record }: Profile,
   paint: ChalkInstance,
-): Record<'positions' | 'missing', Part> {
-  const { positions = [], missing = [] } = record;
+): Record<'positions' | 'backlogs' | 'missing', Part> {
+  const { positions = [], missing = [], matching } = record;
   return {
     positions: {
       least: 1,
@@ -52,6 +60,18 @@ function rankGroupParts(
           items: condensePositions(positions, MOST_POSITIONS),
           describe: describePosition,
           describeRest: moreRanks,
+        },
+        paint,
+      ),
+    },
+    backlogs: {
+      least: 1,
+      lines: list(
+        {
+          name: 'queued',
+          items: backlogsOf(matching),
+          describe: describeBacklog,
+          describeRest: () => 'and more',
         },
         paint,
       ),
@@ -106,20 +126,35 @@ export function renderSummary(profile: Profile, paint: ChalkInstance): string[] 
     some.flatMap((fact) => renderFact(fact, paint, LINES_OF_FACT[fact[0]] ?? 1));
   const title = paint.bold(titleOf(record, SCREEN_COLUMNS));
   const head = fixed([title, ...facts([...briefFacts(profile), ...partialFacts(record)])]);
-  const { positions, missing } = rankGroupParts(profile, paint);
+  const { positions, backlogs, missing } = rankGroupParts(profile, paint);
   const times = fixed(facts([...timeFacts(profile), ...roomFacts(profile)]));
   const functions = functionsPart(profile, paint);
   const algorithms = { least: 1, lines: glimpse('ran', algorithmsGlimpse(profile), paint) };
   const fallbacks = fallbacksPart(profile, paint);
+  const matching = fixed(facts(matchingFacts(record)));
   const sizes = { least: 0, lines: glimpse('sizes', sizesGlimpse(profile), paint) };
   const traffic = { least: 0, lines: glimpse('traffic', trafficGlimpse(profile), paint) };
   const findings = adviceOn(profile);
   const advice: Part = { least: 1, lines: (shown) => adviceLines(findings, paint, shown) };
   const lines = fitToScreen(
-    [head, positions, missing, times, functions, algorithms, fallbacks, sizes, traffic, advice],
+    [
+      head,
+      positions,
+      backlogs,
+      missing,
+      times,
+      functions,
+      algorithms,
+      fallbacks,
+      matching,
+      sizes,
+      traffic,
+      advice,
+    ],
     [
       [positions, MOST_POSITIONS, MOST_LINES],
       [missing, 3, MOST_LINES],
+      [backlogs, 4, MOST_LINES],
       [functions, 4, MOST_LINES],
       [fallbacks, Math.min(3, countCostlyFallbacks(profile)), MOST_LINES],
       [advice, 2, SCREEN_LINES],

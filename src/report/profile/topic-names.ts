@@ -1,5 +1,12 @@
 // Apart from the topics themselves, which `--help` has no need to load.
-export const TOPIC_NAMES = ['functions', 'algorithms', 'ranks', 'sizes', 'traffic'] as const;
+export const TOPIC_NAMES = [
+  'functions',
+  'algorithms',
+  'ranks',
+  'sizes',
+  'traffic',
+  'matching',
+] as const;
 
 export type TopicName = (typeof TOPIC_NAMES)[number];
 

@@ -13,6 +13,7 @@ import { renderSummary } from './summary.ts';
 import { TOPIC_NAMES, type TopicName, TOPICS_OF_A_RANK } from './topic-names.ts';
 import { algorithmsTopic } from './topics/algorithms.ts';
 import { functionsTopic } from './topics/functions.ts';
+import { matchingTopic, unlistedMatchers } from './topics/matching.ts';
 import { ranksTopic } from './topics/ranks.ts';
 import { sizesTopic } from './topics/sizes.ts';
 import { trafficTopic, unlistedNote } from './topics/traffic.ts';
@@ -29,6 +30,7 @@ const TOPICS: Record<TopicName, Topic> = {
   ranks: ranksTopic,
   sizes: sizesTopic,
   traffic: trafficTopic,
+  matching: matchingTopic,
 };
 
 function whyLacking({ record }: Profile, what: string): string {
@@ -38,10 +40,11 @@ function whyLacking({ record }: Profile, what: string): string {
 }
 
 function whyNotShown(profile: Profile, name: TopicName): string | null {
-  const lack = TOPICS[name].isIn(profile)
-    ? null
+  const uncounted = whyUncounted(profile.record);
+  if (uncounted || TOPICS[name].isIn(profile)) return uncounted;
+  return name === 'matching'
+    ? 'This record has no counters of matching: it is from an older hpcrun, or no matcher started.'
     : whyLacking(profile, `counters for --show ${name}`);
-  return whyUncounted(profile.record) ?? lack;
 }
 
 function checkRank(profile: Profile, rank: number | undefined): void {
@@ -114,6 +117,7 @@ export function runSheet(
         ? []
         : ['this record is from an older hpcrun, which counted ten collectives only']),
       ...(name === 'traffic' ? unlistedNote(profile) : []),
+      ...(name === 'matching' ? unlistedMatchers(record) : []),
     ],
   };
 }

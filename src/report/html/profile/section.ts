@@ -1,9 +1,11 @@
 import { sum } from '../../../analysis/sums.ts';
 import { rankList } from '../../../base/rank-list.ts';
+import { type BacklogGroup, backlogsOf, unlistedBacklogs } from '../../../records/backlogs.ts';
 import { condensePositions } from '../../../records/positions.ts';
 import type { MissingRanks, Position, RunRecord } from '../../../records/schema.ts';
 import { adviceOn } from '../../profile/advice.ts';
 import { mpiShare, type Profile, profileOf, shareOf, whyUncounted } from '../../profile/profile.ts';
+import { matchingTopic } from '../../profile/topics/matching.ts';
 import { figures } from '../chart.ts';
 import { type Content, html } from '../markup.ts';
 import { showCount, showSeconds, showShare, UNKNOWN } from '../numbers.ts';
@@ -68,6 +70,27 @@ function positionTable({ positions = [] }: RunRecord): Content {
   );
 }
 
+function backlogTable({ matching }: RunRecord): Content {
+  const groups = backlogsOf(matching);
+  const columns: Column<BacklogGroup>[] = [
+    RANKS,
+    { title: 'queue', kind: 'prose', cell: ({ text }) => text },
+  ];
+  return (
+    groups.length > 0 && [table(columns, groups, MOST_GROUPS), note(...unlistedBacklogs(matching))]
+  );
+}
+
+function matchingTable(profile: Profile): Content {
+  if (!matchingTopic.isIn(profile)) return null;
+  const { table: cells, notes } = matchingTopic.section(profile);
+  const columns = cells.columns.map(({ title }, at) => ({
+    title,
+    cell: (row: string[]) => row[at],
+  }));
+  return [cells.rows.length > 0 && table(columns, cells.rows), note(...notes)];
+}
+
 function missingTable({ missing = [] }: RunRecord): Content {
   const columns: Column<MissingRanks>[] = [
     RANKS,
@@ -103,12 +126,14 @@ export function profileSection(record: RunRecord): Content {
   return [
     uncounted ? html`<p>${uncounted}</p>` : tiles(profile),
     titled('Where the ranks were when the job was cut short', positionTable(record)),
+    titled('Waiting receives and unreceived messages', backlogTable(record)),
     titled('Ranks without counters', missingTable(record)),
     titled('Worth trying', adviceList(profile)),
     !uncounted && [
       titled('Functions', functionTable(profile)),
       charts(profile),
       titled('Algorithms and fallbacks', pathTable(profile)),
+      titled('Message matching', matchingTable(profile)),
     ],
   ];
 }
