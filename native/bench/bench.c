@@ -3,7 +3,7 @@
  * Times collectives as a program gets them beside the host MPI's own, alternately in one process.
  * Names, or `all`, share the sizes that follow them; sizes before any name are allreduce's, and
  * barrier needs none. Rank 0 prints a line for each. A wrong result ends the run with status 1.
- * bench/contest.h has the form that `hpcrun tune` uses. */
+ * bench/contest.h has the form that `hpcrun tune` uses, and bench/match.h that for matching. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +11,7 @@
 #include <strings.h>
 
 #include "bench/contest.h"
+#include "bench/match.h"
 #include "bench/output.h"
 
 static pattern data;
@@ -73,22 +74,28 @@ static bool run_words(char **words) {
   return true;
 }
 
-int main(int argc, char **argv) {
-  int rank = 0;
-  int ranks = 0;
-  MPI_Init(&argc, &argv);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+static bool run_collectives(int argc, char **argv, int rank, int ranks) {
   if (argc < 4 || !pattern_init(&data, argv[1], argv[2], rank, ranks))
     fail("usage: hpcr-bench TYPE OP [NAME...] BYTES...");
   const bool is_contest = strcmp(argv[3], "--contest") == 0;
   for (int i = 3; i < argc && !is_contest; i++) {
     if (!is_size(argv[i])) require_known(argv[i]);
   }
-  sides_bind();
   tightest = tightest_room(rank);
   if (is_contest) run_contest(argv + 4, &data, tightest);
-  const bool right = is_contest || run_words(argv + 3);
+  return is_contest || run_words(argv + 3);
+}
+
+int main(int argc, char **argv) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  sides_bind();
+  const bool right = argc > 1 && strcmp(argv[1], "match") == 0
+                         ? run_match(argv + 2, rank, ranks)
+                         : run_collectives(argc, argv, rank, ranks);
   MPI_Finalize();
   return right ? 0 : 1;
 }

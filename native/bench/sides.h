@@ -9,7 +9,8 @@ typedef enum { HOST, OURS, SIDES } side;
 // clang-format off
 #define BENCH_FUNCTIONS(X)                                      \
   X(Barrier) X(Bcast) X(Reduce) X(Allreduce) X(Gather) X(Scatter) \
-  X(Allgather) X(Allgatherv) X(Alltoall) X(Reduce_scatter_block)
+  X(Allgather) X(Allgatherv) X(Alltoall) X(Reduce_scatter_block) \
+  X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall)
 // clang-format on
 
 typedef struct {

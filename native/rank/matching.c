@@ -4,24 +4,7 @@
 #include <stdatomic.h>
 
 #include "rank/channel.h"
-
-/* NULL also for a value that the program has scribbled. */
-static const char *mode_name(hpcr_match_mode mode) {
-  switch (mode) {
-    case HPCR_MATCH_OFF:
-      return "off";
-    case HPCR_MATCH_THREADS:
-      return "threads";
-    case HPCR_MATCH_RANKS_DIFFER:
-      return "ranks_differ";
-    case HPCR_MATCH_AUTO:
-      return "auto";
-    case HPCR_MATCH_ALWAYS:
-      return "always";
-    default:
-      return NULL;
-  }
-}
+#include "stats/match_modes.h"
 
 static void write_count(FILE *out, const char *name, uint64_t count) {
   fprintf(out, ",\"%s\":%" PRIu64, name, count);
@@ -61,7 +44,7 @@ void hpcr_write_matching(FILE *message, const hpcr_match_ledger *live) {
   const bool were_current = are_lists_current(live);
   const hpcr_match_ledger ledger = *live;
   const bool lists = were_current && are_lists_current(live);
-  const char *mode = mode_name(ledger.mode);
+  const char *mode = hpcr_match_mode_name(ledger.mode);
   if (!mode) return;
   fprintf(message, ",\"matching\":{\"mode\":\"%s\"", mode);
   hpcr_message_text(message, "kernel", ledger.kernel, sizeof ledger.kernel);

@@ -1,41 +1,65 @@
 import type { Command } from 'commander';
 import { complain, notice } from '../base/terminal.ts';
 import { shellLineFor } from '../launch/dry-run.ts';
+import type { Job } from '../launch/job.ts';
 import { prepareBench, runBench } from '../measure/bench.ts';
-import { type BenchFlags, idleFlags, planBench } from '../measure/bench-plan.ts';
+import { idleFlags, planBench } from '../measure/bench-plan.ts';
 import { OPS, TYPE_NAMES } from '../measure/bench-types.ts';
+import { prepareMatch, runMatch } from '../measure/match/bench.ts';
+import { asksForMatch, DEFAULT_DEPTHS, idleMatchFlags, type MatchFlags, parseDepths } from '../measure/match/plan.ts';
+import type { BenchRecord } from '../records/schema.ts';
+import { MATCH } from '../records/subject.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
 import { addJobFlags, type JobFlags, readJobFlags } from './job-flags.ts';
 import { print, printRecord } from './output.ts';
 
+type Flags = JobFlags & MatchFlags & { json?: boolean };
+
+interface Prepared {
+  job: Job;
+  run: () => Promise<BenchRecord>;
+}
+
+async function collectivesBench(names: readonly string[], flags: Flags): Promise<Prepared> {
+  const asked = planBench(names, flags, [MATCH]);
+  for (const message of idleFlags(asked, flags)) notice(message);
+  if (flags.depths !== undefined) notice(`--depths has no effect: it is for ${MATCH}`);
+  const { plan, job } = await prepareBench(asked, readJobFlags(flags));
+  return { job, run: () => runBench(plan, job) };
+}
+
+async function matchBench(flags: Flags): Promise<Prepared> {
+  const depths = parseDepths(flags.depths);
+  for (const message of idleMatchFlags(flags)) notice(message);
+  const job = await prepareMatch(depths, readJobFlags(flags));
+  return { job, run: () => runMatch(depths, job) };
+}
+
 export function addBench(program: Command): void {
   const command = program
     .command('bench')
-    .summary("time hpcrun's collectives beside the MPI's own")
+    .summary("time hpcrun's collectives or message matching beside the MPI's own")
     .description(
-      "Times hpcrun's collectives and the MPI's alternately in one job, checks every result, and stores the run.",
+      "Times hpcrun's functions and the MPI's alternately in one job, checks every result, and stores the run.",
     )
-    .argument('<name...>', `${COLLECTIVES.join(', ')} or all`)
+    .argument('<name...>', `${COLLECTIVES.join(', ')} or all of these; or ${MATCH}`)
     .option(
       '--sizes <list>',
       "bytes in one rank's block: a doubling range or a list, such as 8,4K,1M (default: 8:16M)",
     )
     .option('--type <type>', `${TYPE_NAMES.join(', ')} (default: float)`)
     .option('--op <op>', `for reductions: ${OPS.join(', ')} (default: sum)`)
+    .option('--depths <list>', `for ${MATCH}: entries in the queue, as a list or a doubling range (default: ${DEFAULT_DEPTHS})`)
     .option('--json', 'print the record as JSON');
-  addJobFlags(command).action(
-    async (names: string[], flags: JobFlags & BenchFlags & { json?: boolean }) => {
-      const asked = planBench(names, flags);
-      for (const message of idleFlags(asked, flags)) notice(message);
-      const { plan, job } = await prepareBench(asked, readJobFlags(flags));
-      if (flags.dryRun) {
-        print(`${await shellLineFor(job)}\n`);
-        return;
-      }
-      const record = await runBench(plan, job);
-      if (flags.json || record.results.length > 0) printRecord(record, flags.json);
-      if (record.failure) complain(record.failure);
-      process.exitCode = record.exit_code;
-    },
-  );
+  addJobFlags(command).action(async (names: string[], flags: Flags) => {
+    const { job, run } = await (asksForMatch(names) ? matchBench(flags) : collectivesBench(names, flags));
+    if (flags.dryRun) {
+      print(`${await shellLineFor(job)}\n`);
+      return;
+    }
+    const record = await run();
+    if (flags.json || record.results.length > 0) printRecord(record, flags.json);
+    if (record.failure) complain(record.failure);
+    process.exitCode = record.exit_code;
+  });
 }

@@ -72,7 +72,7 @@ function readNames(
     const more = known
       ? ` Or name a job: ${listed(known)}.`
       : ' For a job of hpcrun.toml, use --job.';
-    throw new Refusal(messageOf(error).replace('benchmark', 'collective') + more);
+    throw new Refusal(messageOf(error).replace('unknown benchmark', 'unknown collective') + more);
   }
   if (jobs.length > 1) throw new Refusal(`name one job at a time, not ${listed(jobs)}`);
   if (jobs.length === 0) return { names, job: undefined };

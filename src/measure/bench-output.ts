@@ -1,9 +1,9 @@
 // The lines that native/bench/output.c prints.
+import { median, medianRatio } from '../analysis/paired.ts';
 import { attempt } from '../base/files.ts';
 import { formatBytes } from '../base/units.ts';
+import type { BenchResult } from '../records/schema.ts';
 import type { Collective } from '../settings/collectives.ts';
-
-const LINE_PREFIX = 'hpcr-bench: {';
 
 interface Fault {
   rank: number;
@@ -34,11 +34,35 @@ export interface Shortage {
 
 export type BenchLine = Measurement | Shortage;
 
+/** A launcher may put its own words before the prefix. */
+export function jsonAfter<Line>(
+  prefix: string,
+  line: string,
+  parse: (json: string) => Line,
+): Line | undefined {
+  const start = line.indexOf(`${prefix}{`);
+  return start < 0 ? undefined : attempt(() => parse(line.slice(start + prefix.length)));
+}
+
 export function parseBenchLine(line: string): BenchLine | undefined {
-  const start = line.indexOf(LINE_PREFIX);
-  return start < 0
-    ? undefined
-    : attempt((): BenchLine => JSON.parse(line.slice(start + LINE_PREFIX.length - 1)));
+  return jsonAfter('hpcr-bench: ', line, (json): BenchLine => JSON.parse(json));
+}
+
+export function pairedTimes({
+  hostUs,
+  oursUs,
+}: Pick<Measurement, 'hostUs' | 'oursUs'>): Pick<
+  BenchResult,
+  'time_us' | 'host_us' | 'speedup' | 'speedup_low' | 'speedup_high'
+> {
+  const speedup = medianRatio(hostUs, oursUs);
+  return {
+    time_us: median(oursUs),
+    host_us: median(hostUs),
+    speedup: speedup.value,
+    speedup_low: speedup.low,
+    speedup_high: speedup.high,
+  };
 }
 
 export function isShortage(line: BenchLine): line is Shortage {

@@ -2,6 +2,7 @@
 import { didYouMean, nearest } from '../base/choices.ts';
 import { Refusal } from '../base/errors.ts';
 import { shortened } from '../base/units.ts';
+import { MATCH } from '../records/subject.ts';
 import { COLLECTIVES, type Collective } from '../settings/collectives.ts';
 import { isReduction } from './bench-shapes.ts';
 import { parseSizes } from './bench-sizes.ts';
@@ -36,14 +37,22 @@ export interface BenchFlags {
   op?: string;
 }
 
-function collectivesNamed(text: string): readonly Collective[] {
+export function namesMatch(text: string): boolean {
+  return text.trim().toLowerCase() === MATCH;
+}
+
+function collectivesNamed(text: string, names: readonly string[]): readonly Collective[] {
+  if (namesMatch(text))
+    throw new Refusal(
+      `${MATCH} is no collective, and only \`hpcrun bench ${MATCH}\` runs it; \`hpcrun compare\` judges two of its runs.`,
+    );
   const wanted = text.trim().toLowerCase().replace(/^mpi_/, '');
   if (wanted === 'all') return COLLECTIVES;
   const name = COLLECTIVES.find((known) => known === wanted);
   if (name) return [name];
-  const hint = didYouMean(KNOWN_ELSEWHERE.get(wanted) ?? nearest(wanted, NAMES));
+  const hint = didYouMean(KNOWN_ELSEWHERE.get(wanted) ?? nearest(wanted, names));
   throw new Refusal(
-    `unknown benchmark '${shortened(text)}'.${hint} Choose from: ${NAMES.join(', ')}.`,
+    `unknown benchmark '${shortened(text)}'.${hint} Choose from: ${names.join(', ')}.`,
   );
 }
 
@@ -55,8 +64,14 @@ function requireWholeElements(sizes: readonly number[], type: ElementType): void
   );
 }
 
-export function planBench(words: readonly string[], flags: BenchFlags): BenchPlan {
-  const names = [...new Set(words.flatMap((word) => word.split(',')).flatMap(collectivesNamed))];
+/** `alsoKnown` are the caller's other benchmarks, for the message about an unknown name. */
+export function planBench(
+  words: readonly string[],
+  flags: BenchFlags,
+  alsoKnown: readonly string[] = [],
+): BenchPlan {
+  const typed = words.flatMap((word) => word.split(','));
+  const names = [...new Set(typed.flatMap((text) => collectivesNamed(text, [...NAMES, ...alsoKnown])))];
   const type = findType(flags.type ?? 'float');
   const op = findOp(flags.op ?? type.ops[0] ?? 'sum');
   if (names.some(isReduction) && !type.ops.includes(op))

@@ -1,6 +1,5 @@
 // Launches a benchmark's plan, and makes its record.
 import { totalmem } from 'node:os';
-import { median, medianRatio } from '../analysis/paired.ts';
 import { endProgress, notice, showProgress, writeStderr } from '../base/terminal.ts';
 import { formatBytes } from '../base/units.ts';
 import type { Job, JobOptions } from '../launch/job.ts';
@@ -15,6 +14,7 @@ import {
   explainShortage,
   isShortage,
   type Measurement,
+  pairedTimes,
   parseBenchLine,
   wrongResult,
 } from './bench-output.ts';
@@ -26,16 +26,12 @@ function resultOf(
   { name, bytes, path, accelerated, hostUs, oursUs }: Measurement,
   ranks: number,
 ): BenchResult {
-  const speedup = medianRatio(hostUs, oursUs);
+  const times = pairedTimes({ hostUs, oursUs });
   return {
     name,
     bytes,
-    time_us: median(oursUs),
-    host_us: median(hostUs),
-    speedup: speedup.value,
-    speedup_low: speedup.low,
-    speedup_high: speedup.high,
-    busbw_gbps: busBandwidth(name, ranks, bytes, median(oursUs)),
+    ...times,
+    busbw_gbps: busBandwidth(name, ranks, bytes, times.time_us),
     algorithm: accelerated ? path : 'host',
     fallback: accelerated ? null : path,
     samples_us: oursUs,
@@ -54,17 +50,23 @@ function measurementsIn(lines: readonly BenchLine[]): Measurement[] {
   return lines.flatMap((line) => (isShortage(line) ? [] : line));
 }
 
-function verdict(
+export type BenchVerdict = Pick<BenchRecord, 'exit_code' | 'failure'>;
+
+/** The first wrong result, or else the job's own failure. */
+export function launchFault(
   outcome: Outcome,
-  lines: readonly BenchLine[],
-  plan: BenchPlan,
-): Pick<BenchRecord, 'exit_code' | 'failure'> {
-  const wrong = measurementsIn(lines).map(wrongResult).find(Boolean);
+  wrongResults: readonly (string | undefined)[],
+): BenchVerdict | undefined {
+  const wrong = wrongResults.find(Boolean);
   if (wrong) return { exit_code: 1, failure: wrong };
-  if (outcome.kind !== 'success') {
-    const statuses = { failure: 1, refusal: 2, timeout: 2, interruption: outcome.status };
-    return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
-  }
+  if (outcome.kind === 'success') return undefined;
+  const statuses = { failure: 1, refusal: 2, timeout: 2, interruption: outcome.status };
+  return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
+}
+
+function verdict(outcome: Outcome, lines: readonly BenchLine[], plan: BenchPlan): BenchVerdict {
+  const fault = launchFault(outcome, measurementsIn(lines).map(wrongResult));
+  if (fault) return fault;
   const steps = stepsOf(plan).length;
   if (lines.length < steps)
     return { exit_code: 2, failure: `the benchmark reported ${lines.length} of ${steps} sizes` };

@@ -6,12 +6,19 @@ type Benchmarks = Pick<BenchRecord, 'kind' | 'collectives' | 'type' | 'op'>;
 type Subject =
   Benchmarks | Pick<RunRecord, 'kind' | 'command'> | Pick<ImportRecord, 'kind' | 'source'>;
 
+/** The one benchmark that is no collective's. */
+export const MATCH = 'match';
+
+export function isMatchBench({ collectives }: Benchmarks): boolean {
+  return collectives?.includes(MATCH) ?? false;
+}
+
 /** What these collectives worked on: "float sum", "float", or nothing for a barrier. */
 export function benchElements(
   collectives: readonly string[],
   { type, op }: Benchmarks,
 ): string | null {
-  if (collectives.every((name) => name === 'barrier')) return null;
+  if (collectives.every((name) => name === 'barrier' || name === MATCH)) return null;
   return collectives.some((name) => name.includes('reduce')) ? `${type} ${op}` : type;
 }
 

@@ -4,42 +4,24 @@ import { printable } from '../base/terminal.ts';
 import { geometricMean } from '../analysis/paired.ts';
 import { formatBytes, formatNumber } from '../base/units.ts';
 import type { BenchRecord, BenchResult } from '../records/schema.ts';
-import { benchmarksOf } from '../records/subject.ts';
+import { benchmarksOf, isMatchBench } from '../records/subject.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
+import { PAIRED_FIELDS, pairedColumns } from './bench-columns.ts';
+import { matchSheet, renderMatch } from './bench-match.ts';
 import { explainFallback } from './fallbacks.ts';
 import type { Sheet } from './sheet.ts';
 import { type Column, renderTable, tableAsSheet } from './table.ts';
 
-const SHEET_FIELDS = [
-  'bytes',
-  'time_us',
-  'host_us',
-  'speedup',
-  'speedup_low',
-  'speedup_high',
-  'busbw_gbps',
-  'algorithm',
-  'fallback',
-] as const;
+const SHEET_FIELDS = [...PAIRED_FIELDS, 'busbw_gbps', 'algorithm', 'fallback'] as const;
 
 function hostFor(fallback: string): string {
   return `host (${fallback})`;
 }
 
 function columns(paint: ChalkInstance): Column<BenchResult>[] {
-  const byVerdict = ({ speedup_low, speedup_high }: BenchResult): ((text: string) => string) => {
-    if (speedup_low > 1) return paint.green;
-    return speedup_high < 1 ? paint.red : String;
-  };
   return [
     { title: 'size', cell: (row) => formatBytes(row.bytes) },
-    { title: 'host µs', cell: (row) => formatNumber(row.host_us) },
-    { title: 'hpcrun µs', cell: (row) => formatNumber(row.time_us) },
-    { title: 'speed-up', cell: (row) => `${formatNumber(row.speedup)}x`, style: byVerdict },
-    {
-      title: '95% interval',
-      cell: (row) => `${formatNumber(row.speedup_low)} - ${formatNumber(row.speedup_high)}`,
-    },
+    ...pairedColumns(paint),
     { title: 'bus GB/s', cell: (row) => (row.bytes > 0 ? formatNumber(row.busbw_gbps) : '-') },
     {
       title: 'algorithm',
@@ -92,6 +74,7 @@ export function renderBench(record: BenchRecord, paint: ChalkInstance): string[]
   const { collectives = [], results } = record;
   const notes = benchNotes(record, paint.bold);
   if (results.length === 0) return notes;
+  if (isMatchBench(record)) return renderMatch(record, paint);
   if (collectives.length > 1) return [...sections(results, paint), ...notes];
   return [...renderTable(columns(paint), results, paint), '', ...notes];
 }
@@ -102,7 +85,9 @@ export function benchTable({ results }: BenchRecord): Sheet {
   return tableAsSheet([name, ...columns(new Chalk({ level: 0 }))], results);
 }
 
-export function benchSheet({ results, ranks }: BenchRecord): Sheet {
+export function benchSheet(record: BenchRecord): Sheet {
+  if (isMatchBench(record)) return matchSheet(record);
+  const { results, ranks } = record;
   return {
     columns: ['name', 'ranks', ...SHEET_FIELDS],
     rows: results.map((row) => [row.name, ranks, ...SHEET_FIELDS.map((field) => row[field])]),

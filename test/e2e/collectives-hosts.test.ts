@@ -20,7 +20,7 @@ const AROUND_MPICH_FAULTS = {
 };
 
 const obstacle = await obstacleTo();
-const work = new Workspace('wire.c');
+const work = new Workspace('wire.c', 'queued.c');
 
 function differentialSources() {
   const folder = join(ROOT, 'native/test/differential');
@@ -69,6 +69,16 @@ describe.skipIf(obstacle)(`collectives across hosts${obstacle}`, () => {
       const { calls } = await work.stats();
       expect(calls.filter(({ accelerated }) => accelerated > 0)).toHaveLength(COLLECTIVES.length);
       expect(await cluster.leftovers()).toEqual([]);
+    });
+
+    test('messages are matched by the library too', async () => {
+      const result = await run(
+        '--hosts node1:1,node2:1 --set match.mode=always queued.c deep 200',
+        mpi === 'mpich' ? AROUND_MPICH_FAULTS : {},
+      );
+      assert.equal(result.exitCode, 0, result.stderr);
+      expect(result.stdout).toBe('0 wrong\n0 wrong');
+      expect((await work.stats()).matching).toMatchObject({ mode: 'always', engaged_ranks: 2 });
     });
 
     test.each([

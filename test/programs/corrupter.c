@@ -1,7 +1,9 @@
 /* Spoils element 77 of one 4 KiB block of floats on rank 1, once, in the middle of a benchmark;
- * with a root, only for one that is not rank 0. Its barrier waits for rank 0 alone. */
+ * with a root, only for one that is not rank 0. Its barrier waits for rank 0 alone. It also spoils
+ * what rank 1 sends with tag 77. */
 #include <mpi.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { COUNT = 1024, ELEMENT = 77, VICTIM = 1, NO_ROOT = -1 };
@@ -30,6 +32,12 @@ static int misplace(int status, float *out, int count, int root, int chosen_root
   if (is_due(count, root, chosen_root))
     memcpy(&out[last_rank() * COUNT + ELEMENT], &out[ELEMENT], sizeof *out);
   return status;
+}
+
+int MPI_Send(const void *data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+  static const int64_t spoilt = -1;
+  const bool is_spoilt = to != VICTIM && tag == ELEMENT && type == MPI_INT64_T && count == 1;
+  return PMPI_Send(is_spoilt ? &spoilt : data, count, type, to, tag, comm);
 }
 
 int MPI_Barrier(MPI_Comm comm) {

@@ -12,6 +12,8 @@ export interface Timing {
   blockBytes: number | null;
   ranks: number | null;
   groups: number | null;
+  /** Of the queue, in `bench match`. */
+  depth?: number;
   variant: string | null;
   samples: readonly number[];
 }
@@ -50,7 +52,8 @@ export function timingsOf(record: BenchmarkRecord): Timing[] {
     blockBytes: row.bytes,
     ranks: record.ranks,
     groups: null,
-    variant: benchElements([row.name], record),
+    depth: row.depth,
+    variant: row.depth === undefined ? benchElements([row.name], record) : `depth ${row.depth}`,
     samples: samplesOf(row),
   }));
 }
@@ -95,16 +98,16 @@ function pairsOfOneName(a: readonly Timing[], b: readonly Timing[]): Pair[] {
         name: first.name,
         bytes: byBlock ? (first.blockBytes ?? first.bytes) : first.bytes,
         ranks: byRanks || first.groups ? first.ranks : null,
-        variant: byVariant || first.groups ? first.variant : null,
+        variant: byVariant || first.groups || first.depth !== undefined ? first.variant : null,
         ...sides,
       }))
       .toSorted((x, y) => x.bytes - y.bytes),
   );
 }
 
-/** Groups that ran at once share the machine, so they are only like as many groups. */
+/** Groups that ran at once share the machine, so they are only like as many groups; so with depths. */
 export function pairUp(a: readonly Timing[], b: readonly Timing[]): Pair[] {
-  return grouped(a, b, ({ name, groups }) => [name, groups]).flatMap((sides) =>
+  return grouped(a, b, ({ name, groups, depth }) => [name, groups, depth]).flatMap((sides) =>
     pairsOfOneName(sides.a, sides.b),
   );
 }

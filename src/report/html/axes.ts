@@ -48,7 +48,7 @@ export interface SizeAxis extends Axis {
 }
 
 /** Logarithmic, but for a size of zero, which gets a place of its own on the left. */
-export function sizeAxis(label: string, sizes: readonly number[], mostTicks: number): SizeAxis {
+export function sizeAxis(label: string, sizes: readonly number[], mostTicks: number, show = showBytes): SizeAxis {
   const powers = [...new Set(sizes)].filter((bytes) => bytes >= 1).map(Math.log2);
   const [low, high] = powers.length > 0 ? [least(powers), greatest(powers)] : [0, 0];
   const hasZero = sizes.some((bytes) => bytes < 1);
@@ -64,7 +64,7 @@ export function sizeAxis(label: string, sizes: readonly number[], mostTicks: num
     label,
     domain: [(hasZero ? zero : low) - margin, (powers.length > 0 ? high : zero) + margin],
     ticks: hasZero ? [zero, ...ticks] : ticks,
-    format: (at) => showBytes(at === zero ? 0 : Math.round(2 ** at)),
+    format: (at) => show(at === zero ? 0 : Math.round(2 ** at)),
     place: (bytes) => (bytes < 1 ? zero : Math.log2(bytes)),
   };
 }

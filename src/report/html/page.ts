@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { VERSION } from '../../base/version.ts';
 import type { StoredRecord } from '../../records/schema.ts';
+import { matchBenchmarks } from './bench/match.ts';
 import { benchmarks } from './bench/section.ts';
 import { PATTERNS } from './chart.ts';
 import { entriesOf, type Entry, titleOf } from './entries.ts';
@@ -45,6 +46,7 @@ export function renderPage(
   const trendCharts = trends(history);
   const sections: Section[] = [
     { id: 'benchmarks', title: 'Benchmarks', content: benchmarks(entries) },
+    { id: 'matching', title: 'Message matching by depth', content: matchBenchmarks(entries) },
     ...(only ? [] : entries.map(sectionOf)),
     { id: 'trends', title: 'Trends', content: trendCharts },
   ].filter(({ content }) => content);

@@ -1,6 +1,7 @@
 import { dot, line, type Markish } from '@observablehq/plot';
 import { median } from '../../../analysis/paired.ts';
 import type { StoredRecord } from '../../../records/schema.ts';
+import { isMatchBench } from '../../../records/subject.ts';
 import { describeMpi } from '../../../toolchain/mpi-probe.ts';
 import { briefCommit } from '../../commit.ts';
 import { settingsOf } from '../../record.ts';
@@ -91,7 +92,7 @@ function trendChart(trend: Trend): Content {
         rows > 1 &&
         `A run's time is the geometric mean of its ${showCounted(rows, 'result')}.`,
       incomplete > 0 && `Left out: ${showCounted(incomplete, 'failed or partial run')}.`,
-      ofOtherSizes > 0 && `Left out: ${showCounted(ofOtherSizes, 'run')} of other sizes.`,
+      ofOtherSizes > 0 && `Left out: ${showCounted(ofOtherSizes, 'run')} of other ${latest.kind === 'bench' && isMatchBench(latest) ? 'depths' : 'sizes'}.`,
     ),
     numbersOf(trend),
   );

@@ -1,0 +1,139 @@
+#include "bench/match.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "bench/match_cases.h"
+#include "bench/output.h"
+#include "bench/queues.h"
+#include "stats/match_modes.h"
+
+/* The fewest that give a 95% interval, and after which a row that has had its time ends. */
+enum { LEAST_ROUNDS = 6 };
+static const double ROW_SECONDS = 1;
+
+typedef struct {
+  int rounds;
+  double seconds[SIDES][ROUNDS]; /* per message */
+  int engaged_rounds;
+  int back_offs;
+  int wrong_rank[SIDES]; /* or -1 */
+} match_row;
+
+/* All zeros without the library. */
+static hpcr_match_ledger read_ledger(void) {
+  hpcr_match_ledger (*own_matching)(void) = NULL;
+  void *symbol = dlsym(RTLD_DEFAULT, "hpcr_own_matching");
+  memcpy(&own_matching, &symbol, sizeof symbol);
+  return own_matching ? own_matching() : (hpcr_match_ledger){0};
+}
+
+static uint64_t entries_in(const hpcr_match_ledger *ledger) {
+  return ledger->posted.entered + ledger->unexpected.entered;
+}
+
+static double greater_of_ranks(double own) {
+  sides[HOST].Allreduce(MPI_IN_PLACE, &own, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return own;
+}
+
+static void run_round(match_trial *test, match_row *row) {
+  const hpcr_match_ledger before = read_ledger();
+  for (int place = 0; place < SIDES; place++) {
+    const side who = (side)((row->rounds + place) % SIDES);
+    row->seconds[who][row->rounds] = greater_of_ranks(match_trial_run(test, who, row->rounds));
+  }
+  const hpcr_match_ledger after = read_ledger();
+  row->engaged_rounds += (int)greater_of_ranks(entries_in(&after) > entries_in(&before));
+  row->back_offs += (int)greater_of_ranks((double)(after.back_offs - before.back_offs));
+  row->rounds++;
+}
+
+static match_row measure_row(match_trial *test) {
+  match_row row = {0};
+  const uint64_t begun = hpcr_now_ns();
+  double seconds = 0;
+  while (row.rounds < (seconds < ROW_SECONDS ? ROUNDS : LEAST_ROUNDS)) {
+    run_round(test, &row);
+    seconds = greater_of_ranks(1e-9 * (double)(hpcr_now_ns() - begun));
+  }
+  for (side who = HOST; who < SIDES; who++)
+    row.wrong_rank[who] = (int)greater_of_ranks(test->is_wrong[who] ? test->rank : -1);
+  return row;
+}
+
+static void print_side(const char *name, const match_row *row, side who) {
+  printf(",\"%sUs\":", name);
+  for (int round = 0; round < row->rounds; round++)
+    printf("%c%.6g", round ? ',' : '[', row->seconds[who][round] * 1e6);
+  putchar(']');
+  if (row->wrong_rank[who] >= 0) printf(",\"%sWrongRank\":%d", name, row->wrong_rank[who]);
+}
+
+static void print_row(const match_trial *test, const match_row *row) {
+  static const char *const names[MATCH_CASES] = {"posted", "wildcard", "unexpected", "shuffled",
+                                                 "ordered"};
+  const hpcr_match_ledger ledger = read_ledger();
+  const char *mode = hpcr_match_mode_name(ledger.mode);
+  printf("hpcr-match: {\"name\":\"%s\",\"depth\":%d,\"bytes\":%zu", names[test->kind], test->depth,
+         sizeof *test->sent);
+  printf(",\"mode\":\"%s\",\"kernel\":\"%s\",\"engagedRounds\":%d,\"backOffs\":%d",
+         mode ? mode : "absent", ledger.kernel, row->engaged_rounds, row->back_offs);
+  print_side("host", row, HOST);
+  print_side("ours", row, OURS);
+  puts("}");
+  fflush(stdout);
+}
+
+static bool run_row(match_trial test) {
+  match_trial_open(&test);
+  const match_row row = measure_row(&test);
+  match_trial_close(&test);
+  if (test.rank == 0) print_row(&test, &row);
+  return row.wrong_rank[HOST] < 0 && row.wrong_rank[OURS] < 0;
+}
+
+static int depth_of(const char *word) {
+  char *end = NULL;
+  const long depth = strtol(word, &end, 10);
+  if (end == word || *end || depth < 0 || depth >= INT_MAX) fail("a depth is a whole number");
+  return (int)depth;
+}
+
+/* `ordered` is last, as the library stays away for a while after it. */
+static bool run_cases(char **depths, match_trial test) {
+  for (test.kind = CASE_POSTED; test.kind < MATCH_CASES; test.kind++) {
+    for (char **word = depths; *word; word++) {
+      test.depth = depth_of(*word);
+      if ((test.depth > 0 || !is_burst_case(test.kind)) && !run_row(test)) return false;
+    }
+  }
+  return true;
+}
+
+static void require_tags(char **depths) {
+  int *greatest_tag = NULL;
+  int is_known = 0;
+  MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, (void *)&greatest_tag, &is_known);
+  for (char **word = depths; *word; word++) {
+    const int depth = depth_of(*word);
+    if (is_known && depth > *greatest_tag)
+      fail("a depth is more than this MPI has tags; up to 32767 works on all");
+  }
+}
+
+bool run_match(char **depths, int rank, int ranks) {
+  if (ranks != 2 || !*depths) fail("usage: hpcr-bench match DEPTH..., on 2 ranks");
+  require_tags(depths);
+  match_trial test = {.rank = rank};
+  /* One each, so that the library never sees the host's messages. */
+  for (side who = HOST; who < SIDES; who++) MPI_Comm_dup(MPI_COMM_WORLD, &test.comms[who]);
+  const bool is_right = run_cases(depths, test);
+  for (side who = HOST; who < SIDES; who++) MPI_Comm_free(&test.comms[who]);
+  if (is_right && rank == 0) run_queues(depths);
+  return is_right;
+}

@@ -1,0 +1,56 @@
+// The lines that native/bench/match.c and queues.c print.
+import type { MatchMode } from '../../launch/rank-matching.ts';
+import type { BenchResult, QueueResult } from '../../records/schema.ts';
+import { jsonAfter, pairedTimes } from '../bench-output.ts';
+
+export interface MatchLine {
+  name: string;
+  depth: number;
+  bytes: number;
+  mode: MatchMode | 'absent';
+  kernel: string;
+  /** Those in which either rank put anything into the library's queues. */
+  engagedRounds: number;
+  backOffs: number;
+  hostUs: number[];
+  oursUs: number[];
+  hostWrongRank?: number;
+  oursWrongRank?: number;
+}
+
+export function parseMatchLine(text: string): MatchLine | undefined {
+  return jsonAfter('hpcr-match: ', text, (json): MatchLine => JSON.parse(json));
+}
+
+export function parseQueueLine(text: string): QueueResult | undefined {
+  return jsonAfter('hpcr-queue: ', text, (json): QueueResult => JSON.parse(json));
+}
+
+export function wrongPayload(line: MatchLine): string | undefined {
+  const { name, depth, kernel, engagedRounds, hostWrongRank, oursWrongRank } = line;
+  const rank = oursWrongRank ?? hostWrongRank;
+  if (rank === undefined) return undefined;
+  const isOurs = oursWrongRank !== undefined && engagedRounds > 0;
+  const culprit = isOurs ? `hpcrun's matching (${kernel})` : "the MPI's matching";
+  return `wrong result from ${culprit}: rank ${rank} got a wrong payload in ${name} at depth ${depth}`;
+}
+
+export function resultOf(line: MatchLine): BenchResult {
+  const { name, depth, bytes, mode, kernel, engagedRounds, backOffs } = line;
+  const times = pairedTimes(line);
+  const isOn = mode === 'auto' || mode === 'always';
+  const reason = isOn ? 'unengaged' : mode;
+  return {
+    name,
+    depth,
+    bytes,
+    ...times,
+    busbw_gbps: bytes / times.time_us / 1000,
+    algorithm: engagedRounds > 0 ? kernel : 'host',
+    fallback: engagedRounds > 0 ? null : reason,
+    engaged_rounds: engagedRounds,
+    back_offs: backOffs,
+    samples_us: line.oursUs,
+    host_samples_us: line.hostUs,
+  };
+}

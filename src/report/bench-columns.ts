@@ -1,0 +1,30 @@
+// What all of hpcrun's own benchmarks show of their two sides.
+import type { ChalkInstance } from 'chalk';
+import { formatNumber } from '../base/units.ts';
+import type { BenchResult } from '../records/schema.ts';
+import type { Column } from './table.ts';
+
+export const PAIRED_FIELDS = [
+  'bytes',
+  'time_us',
+  'host_us',
+  'speedup',
+  'speedup_low',
+  'speedup_high',
+] as const;
+
+export function pairedColumns(paint: ChalkInstance): Column<BenchResult>[] {
+  const byVerdict = ({ speedup_low, speedup_high }: BenchResult): ((text: string) => string) => {
+    if (speedup_low > 1) return paint.green;
+    return speedup_high < 1 ? paint.red : String;
+  };
+  return [
+    { title: 'host µs', cell: (row) => formatNumber(row.host_us) },
+    { title: 'hpcrun µs', cell: (row) => formatNumber(row.time_us) },
+    { title: 'speed-up', cell: (row) => `${formatNumber(row.speedup)}x`, style: byVerdict },
+    {
+      title: '95% interval',
+      cell: (row) => `${formatNumber(row.speedup_low)} - ${formatNumber(row.speedup_high)}`,
+    },
+  ];
+}
