@@ -184,6 +184,23 @@ static void step_cancel(void) {
   model_remove(index);
 }
 
+static bool is_next(uint32_t value, void *left) {
+  CHECK(value == model.values[--*(size_t *)left], "%s: visited %u", tested.name, value);
+  return true;
+}
+
+static bool is_spared(uint32_t value) { return value % 5; }
+
+static void step_thin_out(void) {
+  hpcr_queue_retain(&queue, is_spared);
+  for (size_t i = model.size; i-- > 0;) {
+    if (!is_spared(model.values[i])) model_remove(i);
+  }
+  size_t left = model.size;
+  hpcr_queue_visit(&queue, HPCR_NEWEST_FIRST, is_next, &left);
+  CHECK(left == 0, "%s: %zu were not visited", tested.name, left);
+}
+
 static void check_oldest(size_t most) {
   hpcr_envelope oldest[MOST_MODELLED];
   const size_t count = hpcr_queue_oldest(&queue, oldest, most);
@@ -207,6 +224,7 @@ static void check_against_model(const traffic *mix) {
     } else {
       step_cancel();
     }
+    if (!below(400)) step_thin_out();
     if (!below(6000)) {
       hpcr_queue_clear(&queue);
       model.size = 0;

@@ -40,7 +40,6 @@ check sampling "$build/sampling_test"
 job 2 - counting
 check kernels "$build/kernels_test"
 echo "      $output"
-check queue "$build/queue_test"
 echo "      $output"
 
 forcing=HPCR_COLL_ALLREDUCE_ALGORITHM
@@ -85,6 +84,9 @@ reproducible 7 "$nodes_of=3 HPCR_COLL_SEGMENT_SIZE=32768"
 
 # shellcheck source=native/test/differential.sh
 . "$(dirname "$0")/differential.sh"
+
+# shellcheck source=native/test/matching.sh
+. "$(dirname "$0")/matching.sh"
 
 # This job must be ended.
 check 'misuse, 2 ranks: out_of_step' sh -c '"$@" 2>&1 | grep -q "are in different collectives"' - \

@@ -8,7 +8,8 @@ mpi_tests := $(addprefix $(BUILD)/,results_test communicators_test fallbacks_tes
 # These have the library inside them, to see what it does not export.
 inside_tests := $(addprefix $(BUILD)/,layouts_test counting_test)
 test_programs := $(BUILD)/kernels_test $(BUILD)/parts_test $(BUILD)/libcuda.so.1 $(mpi_tests) \
-                 $(BUILD)/differential_test $(BUILD)/matching_test $(BUILD)/sampling_test $(inside_tests)
+                 $(BUILD)/differential_test $(BUILD)/sampling_test $(inside_tests) \
+                 $(BUILD)/queue_test $(BUILD)/account_test $(BUILD)/matching_test
 test_defines := -DFAKE_CUDA='"$(abspath $(BUILD))/libcuda.so.1"' $(if $(has_simde),-DHPCR_HAS_SIMDE)
 
 .PHONY: test lint
@@ -34,7 +35,9 @@ $(BUILD)/objects/test/scan_simde.o: $(HERE)/match/scan_avx512.c
 	@echo "compile match/scan_avx512.c under SIMDe"
 	@$(compile) $(CPPFLAGS) -O1 -Wno-psabi -DHPCR_SIMDE -Dhpcr_scan_avx512=hpcr_scan_avx512_simde -c $< -o $@
 
-all: $(BUILD)/queue_test
+$(BUILD)/account_test: $(call objects_of,test/account_test.c match/account.c)
+	@$(link) $^ -o $@
+
 $(BUILD)/queue_test: $(if $(has_simde),$(BUILD)/objects/test/scan_simde.o) \
     $(call objects_of,test/queue_test.c $(queue_sources))
 	@$(link) -Wl,--wrap=malloc,--wrap=realloc $^ -o $@
