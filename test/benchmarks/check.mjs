@@ -1,6 +1,6 @@
 // The verdicts of real checks, with the default threshold and budget. After `make`:
-//   node test/benchmarks/check.mjs against|baseline heat|allreduce FACTOR CHECKS [loaded] [JOB FLAGS]
-// `heat` takes FACTOR times as many steps in the working tree. `loaded` adds a spinning process.
+//   node test/benchmarks/check.mjs against|baseline steady|heat|allreduce FACTOR CHECKS [loaded] [JOB FLAGS]
+// The programs take FACTOR times as many steps in the working tree. `loaded` adds a spinning process.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,7 +8,14 @@ import { join } from 'node:path';
 import { ROOT } from './load.mjs';
 
 const STEPS = 100_000;
+const SOURCES = { 'steady.c': 'test/benchmarks', 'heat.c': 'examples/ci' };
 const JOBS = `
+[[job]]
+name = "steady"
+build = "mpicc -O2 -o steady steady.c"
+run = ["./steady"]
+ranks = 2
+
 [[job]]
 name = "heat"
 build = "mpicc -O2 -o heat heat.c"
@@ -26,9 +33,11 @@ const [mode, job, factor, checks, ...rest] = process.argv.slice(2);
 const flags = rest.filter((word) => word !== 'loaded');
 const cwd = mkdtempSync(join(tmpdir(), 'hpcrun-check-'));
 
-function writeProgram(steps) {
-  const source = readFileSync(join(ROOT, 'examples/ci/heat.c'), 'utf8');
-  writeFileSync(join(cwd, 'heat.c'), source.replace(/STEPS = \d+/, `STEPS = ${Math.round(steps)}`));
+function writePrograms(steps) {
+  for (const [name, folder] of Object.entries(SOURCES)) {
+    const source = readFileSync(join(ROOT, folder, name), 'utf8');
+    writeFileSync(join(cwd, name), source.replace(/STEPS = \d+/, `STEPS = ${Math.round(steps)}`));
+  }
 }
 
 function git(...args) {
@@ -54,12 +63,12 @@ function describe({ verdict, seconds, launches, rows }) {
 let load;
 try {
   writeFileSync(join(cwd, 'hpcrun.toml'), JOBS);
-  writeProgram(STEPS);
+  writePrograms(STEPS);
   git('init', '-q');
   git('add', '-A');
   git('commit', '-q', '-m', 'Base');
   if (mode === 'baseline') check('--save', 'baseline.json');
-  writeProgram(STEPS * Number(factor));
+  writePrograms(STEPS * Number(factor));
   if (rest.includes('loaded')) load = spawn('sh', ['-c', `while kill -0 ${process.pid}; do :; done`]);
   const counts = { pass: 0, regression: 0, inconclusive: 0 };
   for (let done = 0; done < Number(checks); done++) {
