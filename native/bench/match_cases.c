@@ -19,11 +19,11 @@ static const stretch SETTLING = {256, 100 * HPCR_MILLISECOND};
 static const stretch TIMED = {2048, 4 * HPCR_MILLISECOND};
 
 void match_trial_open(match_trial *test) {
-  const size_t room = (size_t)test->depth + 1;
-  test->order = calloc(room, sizeof *test->order);
-  test->sent = calloc(room, sizeof *test->sent);
-  test->received = calloc(room, sizeof *test->received);
-  test->requests = calloc(room, sizeof *test->requests);
+  const size_t slots = (size_t)test->depth + 1;
+  test->order = calloc(slots, sizeof *test->order);
+  test->sent = calloc(slots, sizeof *test->sent);
+  test->received = calloc(slots, sizeof *test->received);
+  test->requests = calloc(slots, sizeof *test->requests);
   if (!test->order || !test->sent || !test->received || !test->requests)
     fail("out of memory; choose smaller depths");
 }

@@ -7,10 +7,10 @@
 #include "match/posted.h"
 #include "match/waiting.h"
 
-#define LENDING(count, requests, call)                    \
-  ({                                                      \
-    const hpcr_loan loan = hpcr_lend(count, requests);    \
-    hpcr_settle(loan, call);                              \
+#define LENDING(count, requests, call)                 \
+  ({                                                   \
+    const hpcr_loan loan = hpcr_lend(count, requests); \
+    hpcr_settle(loan, call);                           \
   })
 
 static void catch_up(void) {
@@ -138,10 +138,11 @@ static int get_status(MPI_Request request, int *flag, MPI_Status *status) {
 }
 
 /* MPI 4.1 has these three, and MPIs differ on whether their arrays are constant. */
-#define GET_STATUSES(form, parameters, ...)                                                     \
-  static int get_status_##form parameters {                                                     \
-    catch_up();                                                                                 \
-    return LENDING(count, requests, hpcr_bare.Request_get_status_##form(count, requests, __VA_ARGS__)); \
+#define GET_STATUSES(form, parameters, ...)                                            \
+  static int get_status_##form parameters {                                            \
+    catch_up();                                                                        \
+    return LENDING(count, requests,                                                    \
+                   hpcr_bare.Request_get_status_##form(count, requests, __VA_ARGS__)); \
   }
 #define HOOK_GET_STATUSES(form) \
   HPCR_HOOK_ACTIVE(Request_get_status_##form, (void *)get_status_##form)

@@ -43,8 +43,8 @@ static int replace_apart(const hpcr_transfer *send, const hpcr_transfer *receive
   return first_error(error, hpcr_finish_copy(copy));
 }
 
-#define BOTH_PARAMETERS(COUNT)                                                                    \
-  const void *out, COUNT out_count, MPI_Datatype out_type, int to, int out_tag, void *in,         \
+#define BOTH_PARAMETERS(COUNT)                                                            \
+  const void *out, COUNT out_count, MPI_Datatype out_type, int to, int out_tag, void *in, \
       COUNT count, MPI_Datatype type, int source, int tag, MPI_Comm comm
 #define BOTH_ARGUMENTS out, out_count, out_type, to, out_tag, in, count, type, source, tag, comm
 #define BOTH_SEND (&(hpcr_transfer){(void *)out, out_count, out_type, to, out_tag, comm})
@@ -55,12 +55,12 @@ static int replace_apart(const hpcr_transfer *send, const hpcr_transfer *receive
 #define RECEIVE (&(hpcr_transfer){in, count, type, source, tag, comm})
 
 /* `BUFFERS` is BOTH or ONE. */
-#define DEFINE_BLOCKING(name, BUFFERS, COUNT, apart)                                  \
-  static int hook_##name(BUFFERS##_PARAMETERS(COUNT), MPI_Status *status) {           \
-    hpcr_sought sought;                                                               \
-    if (hpcr_may_pass() || is_hosts(RECEIVE, status, &sought))                        \
-      return hpcr_bare.name(BUFFERS##_ARGUMENTS, status);                             \
-    return apart(BUFFERS##_SEND, RECEIVE, sought, status);                            \
+#define DEFINE_BLOCKING(name, BUFFERS, COUNT, apart)                        \
+  static int hook_##name(BUFFERS##_PARAMETERS(COUNT), MPI_Status *status) { \
+    hpcr_sought sought;                                                     \
+    if (hpcr_may_pass() || is_hosts(RECEIVE, status, &sought))              \
+      return hpcr_bare.name(BUFFERS##_ARGUMENTS, status);                   \
+    return apart(BUFFERS##_SEND, RECEIVE, sought, status);                  \
   }
 DEFINE_BLOCKING(Sendrecv, BOTH, int, exchange_apart)
 DEFINE_BLOCKING(Sendrecv_replace, ONE, int, replace_apart)
@@ -80,12 +80,12 @@ static int begin_with_kept(const hpcr_transfer *send, const hpcr_transfer *recei
   return error;
 }
 
-#define DEFINE_NONBLOCKING(name, BUFFERS, COUNT)                                                  \
-  static int hook_##name(BUFFERS##_PARAMETERS(COUNT), MPI_Request *request) {                     \
-    const hpcr_sought sought = request ? seek(RECEIVE) : (hpcr_sought){0};                        \
-    if (sought.kept.is_found) return begin_with_kept(BUFFERS##_SEND, RECEIVE, sought, request);   \
-    if (sought.lane) hpcr_give_up(sought.lane);                                                   \
-    return hpcr_bare.name(BUFFERS##_ARGUMENTS, request);                                          \
+#define DEFINE_NONBLOCKING(name, BUFFERS, COUNT)                                                \
+  static int hook_##name(BUFFERS##_PARAMETERS(COUNT), MPI_Request *request) {                   \
+    const hpcr_sought sought = request ? seek(RECEIVE) : (hpcr_sought){0};                      \
+    if (sought.kept.is_found) return begin_with_kept(BUFFERS##_SEND, RECEIVE, sought, request); \
+    if (sought.lane) hpcr_give_up(sought.lane);                                                 \
+    return hpcr_bare.name(BUFFERS##_ARGUMENTS, request);                                        \
   }
 DEFINE_NONBLOCKING(Isendrecv, BOTH, int)
 DEFINE_NONBLOCKING(Isendrecv_replace, ONE, int)

@@ -13,7 +13,8 @@ typedef struct {
 
 /* Each of these sets its table and those after it. */
 #define HPCR_HOOK_ACTIVE(name, function) (tables->active.name = (function))
-#define HPCR_HOOK_WATCHING(name, function) (tables->watching.name = HPCR_HOOK_ACTIVE(name, function))
+#define HPCR_HOOK_WATCHING(name, function) \
+  (tables->watching.name = HPCR_HOOK_ACTIVE(name, function))
 #define HPCR_HOOK_ALWAYS(name, function) (tables->closed.name = HPCR_HOOK_WATCHING(name, function))
 
 #ifdef HPCR_LARGE_COUNTS

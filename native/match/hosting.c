@@ -8,9 +8,10 @@ enum { TRIAL_CANCELLATIONS = 32, SLOW_CANCELLATION_NS = 2000 };
 /* Its arguments are checked, and the call that could have returned an error is over. */
 static void require(int error) {
   if (error != MPI_SUCCESS)
-    hpcr_host_fail("the MPI refused a receive that hpcrun had held for it (error %d); "
-                   "try --set match.mode=off",
-                   error);
+    hpcr_host_fail(
+        "the MPI refused a receive that hpcrun had held for it (error %d); "
+        "try --set match.mode=off",
+        error);
 }
 
 void hpcr_host_receive(hpcr_match_entry *entry) {

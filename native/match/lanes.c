@@ -56,8 +56,8 @@ void hpcr_lane_review(hpcr_lane *lane) {
     lane->is_barred = true;
     return;
   }
-  lane->is_barred |= is_asserted(hints, "mpi_assert_no_any_source") ||
-                     is_asserted(hints, "mpi_assert_no_any_tag");
+  lane->is_barred |=
+      is_asserted(hints, "mpi_assert_no_any_source") || is_asserted(hints, "mpi_assert_no_any_tag");
   hpcr_bare.Info_free(&hints);
 }
 

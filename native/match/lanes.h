@@ -35,7 +35,7 @@ extern hpcr_lane hpcr_lanes[1 << HPCR_LANE_BITS];
 extern size_t hpcr_lane_count;
 
 #define HPCR_EACH_LANE(lane) \
-  for (hpcr_lane *(lane) = hpcr_lanes; (lane) < hpcr_lanes + hpcr_lane_count; (lane)++)
+  for (hpcr_lane * (lane) = hpcr_lanes; (lane) < hpcr_lanes + hpcr_lane_count; (lane)++)
 
 static inline hpcr_lane *hpcr_lane_of(MPI_Comm comm) {
   HPCR_EACH_LANE(lane) {

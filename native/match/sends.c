@@ -15,18 +15,18 @@
     const int error = hpcr_bare.nonblocking(buffer, count, type, to, tag, comm, &request); \
     return error == MPI_SUCCESS ? hpcr_wait(&request, MPI_STATUS_IGNORE) : error;          \
   }
-#define DEFINE_SENDS(suffix, COUNT)                                      \
-  DEFINE_SEND(standard##suffix, Send##suffix, Isend##suffix, COUNT)      \
+#define DEFINE_SENDS(suffix, COUNT)                                 \
+  DEFINE_SEND(standard##suffix, Send##suffix, Isend##suffix, COUNT) \
   DEFINE_SEND(synchronous##suffix, Ssend##suffix, Issend##suffix, COUNT)
 DEFINE_SENDS(, int)
 HPCR_IF_LARGE(DEFINE_SENDS(_c, MPI_Count))
 
-#define HOOK_SENDS(suffix)                                         \
-  HPCR_HOOK_ALWAYS(Rsend##suffix, hpcr_bare.Send##suffix);         \
-  HPCR_HOOK_ALWAYS(Irsend##suffix, hpcr_bare.Isend##suffix);       \
+#define HOOK_SENDS(suffix)                                           \
+  HPCR_HOOK_ALWAYS(Rsend##suffix, hpcr_bare.Send##suffix);           \
+  HPCR_HOOK_ALWAYS(Irsend##suffix, hpcr_bare.Isend##suffix);         \
   HPCR_HOOK_ALWAYS(Rsend_init##suffix, hpcr_bare.Send_init##suffix); \
-  HPCR_HOOK_ACTIVE(Rsend##suffix, standard##suffix);               \
-  HPCR_HOOK_ACTIVE(Send##suffix, standard##suffix);                \
+  HPCR_HOOK_ACTIVE(Rsend##suffix, standard##suffix);                 \
+  HPCR_HOOK_ACTIVE(Send##suffix, standard##suffix);                  \
   HPCR_HOOK_ACTIVE(Ssend##suffix, synchronous##suffix);
 
 void hpcr_hook_sends(hpcr_tables *tables) {

@@ -28,7 +28,7 @@ extern hpcr_mpi_functions hpcr_bare;
 
 /* Calls the form of `name` that `count` fits. */
 #ifdef HPCR_LARGE_COUNTS
-#define HPCR_BARE(name, buffer, count, ...)                                  \
+#define HPCR_BARE(name, buffer, count, ...)                                    \
   ((count) == (int)(count) ? hpcr_bare.name(buffer, (int)(count), __VA_ARGS__) \
                            : hpcr_bare.name##_c(buffer, count, __VA_ARGS__))
 #else
@@ -45,7 +45,7 @@ typedef struct {
   MPI_Comm comm;
 } hpcr_transfer;
 
-#define HPCR_TRANSFER(name, transfer, ...)                                               \
+#define HPCR_TRANSFER(name, transfer, ...)                                                   \
   HPCR_BARE(name, (transfer)->buffer, (transfer)->count, (transfer)->type, (transfer)->peer, \
             (transfer)->tag, (transfer)->comm, ##__VA_ARGS__)
 

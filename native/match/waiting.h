@@ -1,5 +1,5 @@
-/* Waits for the host's own requests. While receives are held they poll, as a peer may be waiting for
- * one of those. */
+/* Waits for the host's own requests. While receives are held they poll, as a peer may be waiting
+ * for one of those. */
 #ifndef HPCR_MATCH_WAITING_H
 #define HPCR_MATCH_WAITING_H
 

@@ -61,7 +61,8 @@ $(mpi_tests) $(BUILD)/differential_test: $(BUILD)/libhpcr.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr $(MPI_LIBS) -ldl -lpthread
 
 matching_objects := $(call objects_of,$(call sources_in,test/matching))
-$(matching_objects): file_flags += -O0
+# gcc takes MPICH's MPI_STATUSES_IGNORE for an empty array.
+$(matching_objects): file_flags += -O0 -Wno-stringop-overflow
 # The library again, with its allocations led through test/matching/heap.c.
 $(BUILD)/libhpcr_watched.so: $(call objects_of,$(library_sources) test/matching/heap.c)
 	@$(link) -shared $^ -o $@ $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name)) \
