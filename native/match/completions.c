@@ -1,4 +1,5 @@
 /* The Wait and Test forms. */
+#include "match/handlers.h"
 #include "match/handles.h"
 #include "match/hooks.h"
 #include "match/ledger.h"
@@ -11,6 +12,19 @@
   ({                                                   \
     const hpcr_loan loan = hpcr_lend(count, requests); \
     hpcr_settle(loan, call);                           \
+  })
+
+/* MPI_COMM_NULL unless it is a persistent receive that the host has under another request. */
+static MPI_Comm persistent_on(const MPI_Request *request) {
+  const hpcr_match_entry *entry = request ? hpcr_unfinished(*request) : NULL;
+  return entry && entry->is_persistent ? entry->receive.comm : MPI_COMM_NULL;
+}
+
+#define LENDING_ONE(request, call)                                                \
+  ({                                                                              \
+    MPI_Comm owner = persistent_on(request);                                      \
+    owner == MPI_COMM_NULL ? LENDING(1, request, call)                            \
+                           : HPCR_REPORTING_ON(owner, LENDING(1, request, call)); \
   })
 
 static void catch_up(void) {
@@ -28,7 +42,7 @@ static void wait_until_none_is_held(int count, const MPI_Request requests[]) {
 
 static int wait_one(MPI_Request *request, MPI_Status *status) {
   wait_until_none_is_held(1, request);
-  return LENDING(1, request, hpcr_wait(request, status));
+  return LENDING_ONE(request, hpcr_wait(request, status));
 }
 
 static int wait_all(int count, MPI_Request requests[], MPI_Status statuses[]) {
@@ -38,7 +52,7 @@ static int wait_all(int count, MPI_Request requests[], MPI_Status statuses[]) {
 
 static int test_one(MPI_Request *request, int *flag, MPI_Status *status) {
   catch_up();
-  return LENDING(1, request, hpcr_bare.Test(request, flag, status));
+  return LENDING_ONE(request, hpcr_bare.Test(request, flag, status));
 }
 
 static int test_all(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
@@ -55,7 +69,8 @@ static int test_some(int count, MPI_Request requests[], int *done, int indices[]
 static int wait_some(int count, MPI_Request requests[], int *done, int indices[],
                      MPI_Status statuses[]) {
   hpcr_reconsider_hand_over();
-  while (hpcr_matcher.held) {
+  while (hpcr_matcher.held && done) {
+    *done = MPI_UNDEFINED;
     const int error = test_some(count, requests, done, indices, statuses);
     if (error != MPI_SUCCESS || *done) return error;
   }
@@ -119,7 +134,7 @@ static int test_any(int count, MPI_Request requests[], int *index, int *flag, MP
 
 static int wait_any(int count, MPI_Request requests[], int *index, MPI_Status *status) {
   hpcr_reconsider_hand_over();
-  int flag = 0;
+  int flag = true;
   const any_form call = {count, requests, index, &flag, status};
   int polls = 2;
   do {

@@ -23,7 +23,7 @@ typedef int byte_count;
 /* Packing reports some errors with another class, or to another handler. */
 static int check_send(const hpcr_transfer *send) {
   MPI_Request unstarted;
-  const int error = HPCR_TRANSFER(Send_init, send, &unstarted);
+  const int error = HPCR_REQUEST(Send_init, send, &unstarted);
   return error == MPI_SUCCESS ? hpcr_bare.Request_free(&unstarted) : error;
 }
 

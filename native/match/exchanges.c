@@ -27,7 +27,7 @@ static int exchange_apart(const hpcr_transfer *send, const hpcr_transfer *receiv
                           hpcr_sought sought, MPI_Status *status) {
   MPI_Request sending;
   int error = hpcr_check_receive(receive, sought.lane);
-  if (error == MPI_SUCCESS) error = HPCR_TRANSFER(Isend, send, &sending);
+  if (error == MPI_SUCCESS) error = HPCR_REQUEST(Isend, send, &sending);
   if (error != MPI_SUCCESS) return error;
   error = hpcr_receive(receive, sought, status);
   return first_error(error, hpcr_wait(&sending, MPI_STATUS_IGNORE));

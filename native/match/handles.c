@@ -18,7 +18,7 @@ int hpcr_check_receive(const hpcr_transfer *receive, bool is_plain) {
   if (is_plain && has_data && receive->type == checked_type && checked_type != MPI_DATATYPE_NULL)
     return MPI_SUCCESS;
   MPI_Request unstarted;
-  const int error = HPCR_TRANSFER(Recv_init, receive, &unstarted);
+  const int error = HPCR_REQUEST(Recv_init, receive, &unstarted);
   if (error != MPI_SUCCESS) return error;
   if (has_data) checked_type = receive->type;
   return hpcr_bare.Request_free(&unstarted);
@@ -42,7 +42,7 @@ void hpcr_receive_drop(hpcr_match_entry *entry) {
 int hpcr_give_handle(hpcr_match_entry *entry, MPI_Request *handle) {
   if (HAS_SPARE_NUMBERS) entry->handle = (MPI_Request)((uintptr_t)MPI_REQUEST_NULL + entry->number);
   const int error = HAS_SPARE_NUMBERS ? hpcr_check_receive(&entry->receive, true)
-                                      : HPCR_TRANSFER(Recv_init, &entry->receive, &entry->handle);
+                                      : HPCR_REQUEST(Recv_init, &entry->receive, &entry->handle);
   if (error != MPI_SUCCESS) return error;
   hpcr_entry_file(entry);
   hpcr_note_place(entry, handle);

@@ -34,14 +34,16 @@ static int report_kept(const probe *call, hpcr_sought sought) {
 static int look(const probe *call, int *flag) {
   hpcr_poll();
   const hpcr_sought sought = hpcr_seek(call->source, call->tag, call->comm);
+  /* What the host has on a lane that is holding may belong to a held receive. */
+  if (!sought.kept.is_found && !(sought.lane && hpcr_is_holding(sought.lane)))
+    return ask_host(call, flag);
   *flag = sought.kept.is_found;
-  if (*flag) return report_kept(call, sought);
-  /* What the host has there may belong to a held receive. */
-  return sought.lane && hpcr_is_holding(sought.lane) ? MPI_SUCCESS : ask_host(call, flag);
+  return *flag ? report_kept(call, sought) : MPI_SUCCESS;
 }
 
 static int await(const probe *call) {
-  for (int flag = 0; hpcr_matcher.held;) {
+  while (hpcr_matcher.held) {
+    int flag = true;
     const int error = look(call, &flag);
     if (error != MPI_SUCCESS || flag) return error;
   }

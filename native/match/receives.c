@@ -1,6 +1,7 @@
 /* MPI_Irecv and MPI_Recv. */
 #include "match/receives.h"
 
+#include "match/handlers.h"
 #include "match/handles.h"
 #include "match/hooks.h"
 #include "match/ledger.h"
@@ -40,14 +41,18 @@ static __attribute__((noinline)) int post_generally(const hpcr_transfer *receive
   return MPI_SUCCESS;
 }
 
+static int complete(MPI_Request request, MPI_Comm comm, MPI_Status *status) {
+  return HPCR_REPORTING_ON(comm, hpcr_wait(&request, status));
+}
+
 static int receive_in_host(const hpcr_transfer *receive, MPI_Status *status) {
   if (!hpcr_matcher.held || receive->peer == MPI_PROC_NULL) {
     hpcr_list_what_waits();
     return HPCR_TRANSFER(Recv, receive, status);
   }
   MPI_Request request;
-  const int error = HPCR_TRANSFER(Irecv, receive, &request);
-  return error == MPI_SUCCESS ? hpcr_wait(&request, status) : error;
+  const int error = HPCR_REQUEST(Irecv, receive, &request);
+  return error == MPI_SUCCESS ? complete(request, receive->comm, status) : error;
 }
 
 static int receive_held(hpcr_lane *lane, hpcr_match_entry *entry, MPI_Status *status) {
@@ -59,15 +64,16 @@ static int receive_held(hpcr_lane *lane, hpcr_match_entry *entry, MPI_Status *st
     if (entry->state == HPCR_HOSTED) hpcr_dequeue(entry);
   }
   MPI_Request request = entry->real;
+  MPI_Comm comm = entry->receive.comm;
   hpcr_receive_drop(entry);
-  return error == MPI_SUCCESS ? hpcr_wait(&request, status) : error;
+  return error == MPI_SUCCESS ? complete(request, comm, status) : error;
 }
 
 int hpcr_receive(const hpcr_transfer *receive, hpcr_sought sought, MPI_Status *status) {
   if (sought.kept.is_found) {
     MPI_Request request;
     const int error = hpcr_receive_kept(receive, sought, &request);
-    return error == MPI_SUCCESS ? hpcr_wait(&request, status) : error;
+    return error == MPI_SUCCESS ? complete(request, receive->comm, status) : error;
   }
   hpcr_lane *lane = sought.lane;
   if (lane) hpcr_prepare_lane(lane);

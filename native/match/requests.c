@@ -25,7 +25,8 @@ static bool remember(const hpcr_transfer *receive, MPI_Request handle) {
 }
 
 static int make_persistent(const hpcr_transfer *receive, MPI_Request *request) {
-  const int error = HPCR_TRANSFER(Recv_init, receive, request);
+  if (!request) return HPCR_TRANSFER(Recv_init, receive, request);
+  const int error = HPCR_REQUEST(Recv_init, receive, request);
   if (error != MPI_SUCCESS || receive->peer == MPI_PROC_NULL || remember(receive, *request))
     return error;
   hpcr_matcher.ledger->memory_back_offs++;

@@ -11,7 +11,7 @@
       hpcr_list_what_waits();                                                              \
       return hpcr_bare.blocking(buffer, count, type, to, tag, comm);                       \
     }                                                                                      \
-    MPI_Request request;                                                                   \
+    MPI_Request request = MPI_REQUEST_NULL;                                                \
     const int error = hpcr_bare.nonblocking(buffer, count, type, to, tag, comm, &request); \
     return error == MPI_SUCCESS ? hpcr_wait(&request, MPI_STATUS_IGNORE) : error;          \
   }

@@ -60,6 +60,19 @@ static inline bool hpcr_is_plain(int source, int tag, int ranks) {
          (tag == MPI_ANY_TAG || (tag >= 0 && tag <= hpcr_matcher.highest_tag));
 }
 
+/* After a handler of the program's, MPICH 5 returns no error. So what a call writes is set
+ * beforehand, a request to null and a flag to true, and a refusal shows in that. */
+static inline int hpcr_unless_made(int error, MPI_Request made) {
+  return error == MPI_SUCCESS && made == MPI_REQUEST_NULL ? MPI_ERR_UNKNOWN : error;
+}
+
+#define HPCR_REQUEST(name, transfer, request)                    \
+  ({                                                             \
+    *(request) = MPI_REQUEST_NULL;                               \
+    const int returned = HPCR_TRANSFER(name, transfer, request); \
+    hpcr_unless_made(returned, *(request));                      \
+  })
+
 /* MPICH refuses a null pointer, which is Open MPI's MPI_STATUS_IGNORE. */
 static inline bool hpcr_is_status(const MPI_Status *status) {
   return status == MPI_STATUS_IGNORE || status;

@@ -34,7 +34,8 @@ int hpcr_wait_all(int count, MPI_Request requests[], MPI_Status statuses[]) {
 #else
 
 int hpcr_wait(MPI_Request *request, MPI_Status *status) {
-  for (int is_complete = 0; hpcr_matcher.held; hpcr_poll_once()) {
+  for (; hpcr_matcher.held; hpcr_poll_once()) {
+    int is_complete = true;
     const int error = hpcr_bare.Test(request, &is_complete, status);
     if (error != MPI_SUCCESS || is_complete) return error;
   }
@@ -43,7 +44,8 @@ int hpcr_wait(MPI_Request *request, MPI_Status *status) {
 }
 
 int hpcr_wait_all(int count, MPI_Request requests[], MPI_Status statuses[]) {
-  for (int are_complete = 0; hpcr_matcher.held; hpcr_poll()) {
+  for (; hpcr_matcher.held; hpcr_poll()) {
+    int are_complete = true;
     const int error = hpcr_bare.Testall(count, requests, &are_complete, statuses);
     if (error != MPI_SUCCESS || are_complete) return error;
   }

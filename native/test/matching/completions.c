@@ -51,12 +51,13 @@ static void look_first(batch *group, bool blocks) {
   MPI_Status seen;
   int flag = 0;
   const operation *member = group->members[0];
+  /* MPICH 5 wipes the status of a persistent request here. */
+  if (member->is_persistent && MPI_VERSION >= 5) return complete_one(group, blocks);
   do MPI_Request_get_status(member->request, &flag, &seen);
   while (blocks && !flag);
   if (!flag || !member->is_active) return;
   complete_one(group, true);
-  /* MPICH 5 wipes the status of a persistent request here. */
-  if (member->query && member->query->outcome == RECEIVED && !member->is_persistent)
+  if (member->query && member->query->outcome == RECEIVED)
     REQUIRE(seen.MPI_SOURCE == member->query->met.source && seen.MPI_TAG == member->query->met.tag,
             "MPI_Request_get_status saw source %d and tag %d", seen.MPI_SOURCE, seen.MPI_TAG);
 }

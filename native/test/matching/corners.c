@@ -48,7 +48,9 @@ static void error_field_is_left_alone(MPI_Comm comm) {
   int word = 0;
   MPI_Send(&word, 1, MPI_INT, 1 - world_rank, OTHER_TAG, comm);
   MPI_Probe(1 - world_rank, OTHER_TAG, comm, &status);
-  CHECK(status.MPI_ERROR == MARK, "MPI_Probe wrote %d", status.MPI_ERROR);
+  /* MPICH 4's own probe does. */
+  CHECK(status.MPI_ERROR == MARK || !is_mode("always"), "MPI_Probe wrote %d", status.MPI_ERROR);
+  status.MPI_ERROR = MARK;
   MPI_Recv(&word, 1, MPI_INT, 1 - world_rank, OTHER_TAG, comm, &status);
   CHECK(status.MPI_ERROR == MARK, "MPI_Recv wrote %d", status.MPI_ERROR);
 }

@@ -3,6 +3,12 @@
 #include "test/matching/backlog.h"
 #include "test/matching/scenarios.h"
 
+#ifdef OPEN_MPI
+enum { IS_OPEN_MPI = true };
+#else
+enum { IS_OPEN_MPI = false };
+#endif
+
 static bool is_bare;
 #define CALL(name, ...) (is_bare ? HOST(name) : MPI_##name)(__VA_ARGS__)
 
@@ -19,7 +25,7 @@ typedef struct {
 static reaction seen;
 
 static void hear(MPI_Comm *where, int *code, ...) {
-  (void)code;
+  MPI_Error_class(*code, &seen.class);
   *(*where == comm ? &seen.heard_on_comm : &seen.heard_elsewhere) += 1;
 }
 
@@ -55,7 +61,8 @@ static int invalid_argument(int which) {
   MPI_Message matched;
   MPI_Status status;
   int flag = 0;
-  if (function < PROBES && which % FAULTS >= ENVELOPE_FAULTS) return MPI_ERR_OTHER;
+  /* Open MPI's probes die of a null communicator, whatever the handlers. */
+  if (function < PROBES && which % FAULTS >= ENVELOPE_FAULTS - IS_OPEN_MPI) return MPI_ERR_OTHER;
 #define ENVELOPE a.source, a.tag, a.comm
 #define DATA a.buffer, a.count, a.type
   switch (function) {
@@ -79,6 +86,7 @@ static int invalid_argument(int which) {
       return CALL(Sendrecv, DATA, a.source, a.tag, words + 1, 1, MPI_INT, peer, OTHER_TAG, a.comm,
                   &status);
     case 9:
+      if (IS_OPEN_MPI && !a.buffer) return MPI_ERR_OTHER; /* it would crash */
       return CALL(Sendrecv_replace, DATA, peer, OTHER_TAG + 1, ENVELOPE, &status);
     default:
       return CALL(Ssend, DATA, ENVELOPE);
@@ -111,7 +119,7 @@ static int invalid_handle(int which) {
       error = CALL(Wait, NULL, &status);
       break;
     case 5:
-      error = CALL(Test, &open, NULL, &status);
+      error = CALL(Testany, 1, &open, &number, NULL, &status);
       break;
     case 6:
       error = CALL(Waitall, -1, &open, &status);
@@ -195,7 +203,9 @@ static void react(int (*misuse)(int), int count, reaction *reactions) {
   check_held(posted.count);
   for (int which = 0; which < count; which++) {
     seen = (reaction){0};
-    MPI_Error_class(misuse(which), &seen.class);
+    const int error = misuse(which);
+    /* After a handler of the program's, MPICH 5 returns no error. */
+    if (MPI_VERSION < 5 || !seen.class) MPI_Error_class(error, &seen.class);
     reactions[which] = seen;
   }
   MPI_Barrier(MPI_COMM_WORLD);

@@ -5,6 +5,8 @@
 #include <malloc.h>
 #include <stdlib.h>
 
+#include "match/lanes.h"
+
 __typeof__(malloc) __real_malloc;
 __typeof__(calloc) __real_calloc;
 __typeof__(realloc) __real_realloc;
@@ -13,9 +15,10 @@ __typeof__(free) __real_free;
 
 heap_watch library_heap = {.luck = {1}};
 
+/* Only in receives and probes: a collective would end the job, and MPI_Recv_init may fail. */
 static bool is_refused(void) {
-  const bool refuses =
-      library_heap.refuse_one_in && one_in(&library_heap.luck, library_heap.refuse_one_in);
+  const bool refuses = library_heap.refuse_one_in && hpcr_is_programs_own_call() &&
+                       one_in(&library_heap.luck, library_heap.refuse_one_in);
   library_heap.refusals += refuses;
   return refuses;
 }

@@ -10,9 +10,10 @@ envelope blur(envelope exact) {
 }
 
 /* The hosts do not survive every truncation of a large message, and Open MPI reports none of a
- * message to oneself. */
+ * message to oneself. After one, MPICH 5 leaves wrong handles in an array. */
 static int roll_capacity(envelope wanted) {
   const int enough = most_words(wanted.tag);
+  if (MPI_VERSION >= 5) return enough;
   const bool is_from_another = wanted.source != MPI_ANY_SOURCE && wanted.source != world_rank;
   return is_from_another && enough < MOST_WORDS && one_in(&plan.dice.own, 12) ? enough / 2 : enough;
 }

@@ -80,6 +80,7 @@ void play_round(shape form, uint64_t seed) {
                       {MPI_COMM_WORLD},
                       {dice_for(seed, 1 << 30), dice_for(~seed, (uint64_t)world_rank)}};
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   SUCCEED(MPI_Comm_dup(MPI_COMM_WORLD, &plan.lanes[1]));
   SUCCEED(MPI_Buffer_attach(attached, sizeof attached));
   open_history();
@@ -101,4 +102,5 @@ void play_round(shape form, uint64_t seed) {
   SUCCEED(MPI_Barrier(plan.lanes[0]));
   SUCCEED(MPI_Comm_free(&plan.lanes[1]));
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
 }
