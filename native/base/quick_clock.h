@@ -19,17 +19,23 @@ extern hpcr_quick_clock_facts hpcr_quick_clock;
 void hpcr_quick_clock_begin(void);
 void hpcr_quick_clock_finish(void);
 
-/* Only for durations: it drifts against other clocks. The fence waits for earlier loads, which are
- * much of a short call's time. */
-static inline uint64_t hpcr_quick_ns(void) {
+/* Only for durations: it drifts against other clocks. */
+static inline uint64_t hpcr_unfenced_ns(void) {
 #ifdef __x86_64__
   if (hpcr_quick_clock.ns_per_cycle) {
-    __builtin_ia32_lfence();
     const unsigned __int128 cycles = __builtin_ia32_rdtsc();
     return (uint64_t)(cycles * hpcr_quick_clock.ns_per_cycle >> 32);
   }
 #endif
   return hpcr_now_ns();
+}
+
+/* The fence waits for earlier loads, which are much of a short call's time. */
+static inline uint64_t hpcr_quick_ns(void) {
+#ifdef __x86_64__
+  __builtin_ia32_lfence();
+#endif
+  return hpcr_unfenced_ns();
 }
 
 /* A value that changes at each tick of the kernel, every 1 to 10 ms, for the price of two loads. */

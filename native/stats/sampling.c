@@ -5,20 +5,30 @@
 
 /* The mean gap between samples widens once there are plenty. */
 enum { NARROWEST_GAP = 64, WIDEST_GAP = 512, PLENTY_OF_SAMPLES = 16384 };
-enum { FIRST_TIMED_CALLS = 1024, MOST_SAVED_CALLS = 65536 };
-/* Credit is in ns of the program's time; this price keeps timing below half a percent of it. */
-static const uint64_t PRICE = 32768;
+enum {
+  FIRST_TIMED_CALLS = 1024,
+  MOST_SAVED_CALLS = 65536,
+  CALLS_SAVED_BY_TIME = 64,
+  WAITS_SAVED = 2
+};
+static const uint64_t PRICE = HPCR_TIMING_PRICE;
 /* Waits shorter than a tick are only seen in timed calls, so each pays for finding the next. */
 static const uint64_t WAIT_PER_TIMED_CALL = 32;
-static const uint64_t USUAL_INTERRUPT = 10 * HPCR_MICROSECOND;
 /* Beyond this a call waited or was interrupted, and the excess speaks for no other call. */
 static const uint64_t LONGEST_TYPICAL = 50 * HPCR_MICROSECOND;
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static uint64_t beyond(uint64_t value, uint64_t limit) { return value - least(value, limit); }
 
-static void earn(hpcr_gauge *gauge, uint64_t credit) {
-  gauge->credit = (uint32_t)least(gauge->credit + credit, MOST_SAVED_CALLS * PRICE);
+/* Little is saved up, or a slow phase of the program would tax the quick one after it. */
+static void earn(hpcr_gauge *gauge, uint64_t credit, uint64_t most) {
+  most = least(most, MOST_SAVED_CALLS * PRICE);
+  if (gauge->credit < most) gauge->credit = (uint32_t)least(gauge->credit + credit, most);
+}
+
+static void earn_by_waiting(hpcr_gauge *gauge, uint64_t ns) {
+  const uint64_t credit = beyond(ns, HPCR_USUAL_INTERRUPT_NS) * (PRICE / WAIT_PER_TIMED_CALL);
+  earn(gauge, credit, WAITS_SAVED * credit);
 }
 
 /* Gaps are random so that they cannot fall in step with a loop of the program. */
@@ -42,14 +52,13 @@ uint64_t hpcr_sample_end(hpcr_gauge *gauge, hpcr_laps *laps, hpcr_sample sample)
   const uint64_t unexplained = sample.weight ? beyond(sample.elapsed_ns, sample.waited_ns)
                                              : long_part_of_lap(laps, unwaited_lap);
   laps->read_ns = sample.ended_ns;
-  earn(gauge, unwaited_lap);
-  if (!sample.knows_waits)
-    earn(gauge, beyond(unexplained, USUAL_INTERRUPT) * (PRICE / WAIT_PER_TIMED_CALL));
+  earn(gauge, unwaited_lap, CALLS_SAVED_BY_TIME * PRICE);
+  if (!sample.knows_waits) earn_by_waiting(gauge, unexplained);
   if (others)
     laps->usual_lap_ns =
         (7 * laps->usual_lap_ns + least(beyond(lap, sample.elapsed_ns), others * PRICE)) / 8;
   if (gauge->calls_to_skip < 0) {
-    if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE);
+    if (gauge->next_weight == 0) earn(gauge, FIRST_TIMED_CALLS * PRICE, UINT64_MAX);
     plan_next(gauge, laps, sample.earlier_calls);
   }
   return sample.waited_ns + unexplained + others * least(unexplained, LONGEST_TYPICAL);

@@ -24,6 +24,15 @@ typedef struct {
   uint64_t random;       /* not zero */
 } hpcr_laps;
 
+/* Credit is in ns of the program's time; this price keeps timing below half a percent of it. */
+enum { HPCR_TIMING_PRICE = 32768, HPCR_USUAL_INTERRUPT_NS = 10000 };
+
+/* Whether the next call is timed for itself alone, and the one after it too. Unless it waits,
+ * paying is then all that hpcr_sample_end would do. */
+static inline bool hpcr_is_prepaid(const hpcr_gauge *gauge) {
+  return gauge->next_weight == 1 && gauge->credit >= HPCR_TIMING_PRICE;
+}
+
 static inline bool hpcr_may_skip(hpcr_gauge *gauge) { return --gauge->calls_to_skip >= 0; }
 
 /* For a call that is timed, because hpcr_may_skip said no or for a reason of its own: how many

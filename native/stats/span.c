@@ -92,6 +92,11 @@ void hpcr_span_end_slowly(const hpcr_span *span, hpcr_function function, hpcr_pa
   }
 }
 
+void hpcr_prepaid_end_slowly(hpcr_function function, hpcr_load load, uint64_t begun_ns) {
+  const hpcr_span span = {.kind = HPCR_TIMED, .weight = 1, .begun_ns = begun_ns};
+  hpcr_span_end_slowly(&span, function, 0, load, 0);
+}
+
 bool hpcr_span_begin_apart(hpcr_span *span, hpcr_function function, hpcr_origin origin) {
   return hpcr_span_begin(span, function, origin);
 }

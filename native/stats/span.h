@@ -109,6 +109,24 @@ HPCR_INLINE void hpcr_untimed_end(hpcr_function function, hpcr_path path, hpcr_l
   ledger->position.frame = 0;
 }
 
+void hpcr_prepaid_end_slowly(hpcr_function function, hpcr_load load, uint64_t begun_ns);
+
+/* Thousands of these follow a long wait, so they do without fences and without a span. */
+HPCR_INLINE void hpcr_prepaid_end(hpcr_function function, hpcr_load load, uint64_t begun_ns) {
+  const uint64_t now = hpcr_unfenced_ns();
+  if (now - begun_ns > HPCR_USUAL_INTERRUPT_NS || !hpcr_is_counting()) {
+    hpcr_prepaid_end_slowly(function, load, begun_ns);
+    return;
+  }
+  hpcr_ledger *ledger = hpcr_this_thread.ledger;
+  hpcr_gauge *gauge = &ledger->functions[function].gauge;
+  /* A nested call may have spent it. */
+  if (hpcr_is_prepaid(gauge)) gauge->credit -= HPCR_TIMING_PRICE;
+  hpcr_this_thread.laps.read_ns = now;
+  hpcr_book(ledger, function, 0, load, now - begun_ns);
+  ledger->position.frame = 0;
+}
+
 HPCR_INLINE void hpcr_span_end(const hpcr_span *span, hpcr_function function, hpcr_path path,
                                hpcr_load load, uint64_t waited_ns) {
   if (HPCR_LIKELY(span->kind == HPCR_UNTIMED)) {
