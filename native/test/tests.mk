@@ -64,10 +64,11 @@ matching_objects := $(call objects_of,$(call sources_in,test/matching))
 # gcc takes MPICH's MPI_STATUSES_IGNORE for an empty array.
 $(matching_objects): file_flags += -O0 -Wno-stringop-overflow
 # The library again, with its allocations led through test/matching/heap.c.
-$(BUILD)/libhpcr_watched.so: $(call objects_of,$(library_sources) test/matching/heap.c)
+watching_objects := $(call objects_of,test/matching/heap.c test/matching/calm.c)
+$(BUILD)/libhpcr_watched.so: $(call objects_of,$(library_sources)) $(watching_objects)
 	@$(link) -shared $^ -o $@ $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name)) \
 	  $(MPI_LIBS) -ldl -lpthread
-$(BUILD)/matching_test: $(filter-out %/heap.o,$(matching_objects)) \
+$(BUILD)/matching_test: $(filter-out $(watching_objects),$(matching_objects)) \
     $(call objects_of,test/harness.c test/reference.c) $(BUILD)/libhpcr_watched.so
 	@$(link) -rdynamic $(filter %.o,$^) -o $@ -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lhpcr_watched $(MPI_LIBS) -ldl -lpthread
 

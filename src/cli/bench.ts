@@ -6,7 +6,13 @@ import { prepareBench, runBench } from '../measure/bench.ts';
 import { idleFlags, planBench } from '../measure/bench-plan.ts';
 import { OPS, TYPE_NAMES } from '../measure/bench-types.ts';
 import { prepareMatch, runMatch } from '../measure/match/bench.ts';
-import { asksForMatch, DEFAULT_DEPTHS, idleMatchFlags, type MatchFlags, parseDepths } from '../measure/match/plan.ts';
+import {
+  asksForMatch,
+  DEFAULT_DEPTHS,
+  idleMatchFlags,
+  type MatchFlags,
+  parseDepths,
+} from '../measure/match/plan.ts';
 import type { BenchRecord } from '../records/schema.ts';
 import { MATCH } from '../records/subject.ts';
 import { COLLECTIVES } from '../settings/collectives.ts';
@@ -49,10 +55,15 @@ export function addBench(program: Command): void {
     )
     .option('--type <type>', `${TYPE_NAMES.join(', ')} (default: float)`)
     .option('--op <op>', `for reductions: ${OPS.join(', ')} (default: sum)`)
-    .option('--depths <list>', `for ${MATCH}: entries in the queue, as a list or a doubling range (default: ${DEFAULT_DEPTHS})`)
+    .option(
+      '--depths <list>',
+      `for ${MATCH}: entries in the queue, as a list or a doubling range (default: ${DEFAULT_DEPTHS})`,
+    )
     .option('--json', 'print the record as JSON');
   addJobFlags(command).action(async (names: string[], flags: Flags) => {
-    const { job, run } = await (asksForMatch(names) ? matchBench(flags) : collectivesBench(names, flags));
+    const { job, run } = await (asksForMatch(names)
+      ? matchBench(flags)
+      : collectivesBench(names, flags));
     if (flags.dryRun) {
       print(`${await shellLineFor(job)}\n`);
       return;

@@ -71,7 +71,9 @@ export function planBench(
   alsoKnown: readonly string[] = [],
 ): BenchPlan {
   const typed = words.flatMap((word) => word.split(','));
-  const names = [...new Set(typed.flatMap((text) => collectivesNamed(text, [...NAMES, ...alsoKnown])))];
+  const names = [
+    ...new Set(typed.flatMap((text) => collectivesNamed(text, [...NAMES, ...alsoKnown]))),
+  ];
   const type = findType(flags.type ?? 'float');
   const op = findOp(flags.op ?? type.ops[0] ?? 'sum');
   if (names.some(isReduction) && !type.ops.includes(op))

@@ -71,7 +71,16 @@ describe('hpcrun bench match', () => {
   });
 
   test('a wrong payload is exit 1, and gets no row', async () => {
-    await work.succeed(['build', '--mpi', MPIS[0], 'corrupter.c', '-shared', '-fPIC', '-o', 'c.so']);
+    await work.succeed([
+      'build',
+      '--mpi',
+      MPIS[0],
+      'corrupter.c',
+      '-shared',
+      '-fPIC',
+      '-o',
+      'c.so',
+    ]);
     const result = await work.hpcrun(
       words('--depths', '80', '--json', '-x', `LD_PRELOAD=${work.path}/c.so`),
     );

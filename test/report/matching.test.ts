@@ -64,7 +64,9 @@ describe("a run's matching", () => {
     expect(shown(record)).toContain(
       'matching engaged on 2 of 4 ranks, avx2 kernel; posted depth at least 900, mean search 600\n',
     );
-    expect(shown(record, { topics: ['matching'] })).toMatch(/^ +all +2 +0 +900 +1400 +600 +0 +0 +-$/m);
+    expect(shown(record, { topics: ['matching'] })).toMatch(
+      /^ +all +2 +0 +900 +1400 +600 +0 +0 +-$/m,
+    );
     expect(runSheet(record, { topics: ['matching'] }).sheet.rows).toEqual([
       [0, 1, 0, 0, 0, 0, 500, 500, 20, 450, 0, 0, 0, null],
       [2, 1, 0, 0, 0, 0, 900, 900, 10, 900, 0, 0, 0, null],

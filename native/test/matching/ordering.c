@@ -53,6 +53,7 @@ void switches(void) {
           "%d engagements, %d hand-overs, %d taken back, %d kept, %d back-offs",
           (int)own.engagements, (int)own.hand_overs, (int)own.taken_back,
           (int)own.unexpected.entered, (int)own.back_offs);
+    end_calm();
     play_round(shapes[(size_t)round % HPCR_LENGTH(shapes)], (uint64_t)first + (uint64_t)round);
   }
 }

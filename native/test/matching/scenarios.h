@@ -17,6 +17,9 @@ void no_leak(void);
 void huge_backlog(void);
 void threads(void);
 
+/* After a loss, `auto` would stay away for many rounds. */
+void end_calm(void);
+
 /* A number from the environment. */
 int setting(const char *name, int otherwise);
 

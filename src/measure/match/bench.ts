@@ -7,7 +7,13 @@ import { MATCH } from '../../records/subject.ts';
 import { prepareBareJob } from '../bare-job.ts';
 import { type BenchVerdict, launchFault } from '../bench.ts';
 import { launchRecorded } from '../recorded-launch.ts';
-import { type MatchLine, parseMatchLine, parseQueueLine, resultOf, wrongPayload } from './output.ts';
+import {
+  type MatchLine,
+  parseMatchLine,
+  parseQueueLine,
+  resultOf,
+  wrongPayload,
+} from './output.ts';
 import { onTwoRanks, rowsFor } from './plan.ts';
 
 export async function prepareMatch(depths: readonly number[], options: JobOptions): Promise<Job> {

@@ -48,7 +48,12 @@ export interface SizeAxis extends Axis {
 }
 
 /** Logarithmic, but for a size of zero, which gets a place of its own on the left. */
-export function sizeAxis(label: string, sizes: readonly number[], mostTicks: number, show = showBytes): SizeAxis {
+export function sizeAxis(
+  label: string,
+  sizes: readonly number[],
+  mostTicks: number,
+  show = showBytes,
+): SizeAxis {
   const powers = [...new Set(sizes)].filter((bytes) => bytes >= 1).map(Math.log2);
   const [low, high] = powers.length > 0 ? [least(powers), greatest(powers)] : [0, 0];
   const hasZero = sizes.some((bytes) => bytes < 1);

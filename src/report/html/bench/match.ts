@@ -68,9 +68,25 @@ function chart([name, rows]: [string, Row[]]): Content {
   );
   const points = traces.flatMap((trace) => trace.points);
   if (points.length === 0) return null;
-  const x = sizeAxis('depth', points.map(({ depth }) => depth), DEPTH_TICKS, showCount);
-  const y = logAxis('µs per message', points.map(({ us }) => us));
-  return figure(name, traces, draw(x, y, traces.map((trace) => marksOf(trace, x))));
+  const x = sizeAxis(
+    'depth',
+    points.map(({ depth }) => depth),
+    DEPTH_TICKS,
+    showCount,
+  );
+  const y = logAxis(
+    'µs per message',
+    points.map(({ us }) => us),
+  );
+  return figure(
+    name,
+    traces,
+    draw(
+      x,
+      y,
+      traces.map((trace) => marksOf(trace, x)),
+    ),
+  );
 }
 
 function numbersOf(rows: readonly Row[]): Content {

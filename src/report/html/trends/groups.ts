@@ -44,7 +44,9 @@ function likenessOf(record: StoredRecord): string {
 function timesOf(record: BenchRecord | ImportRecord): Map<string, number[]> {
   const rows =
     record.kind === 'bench'
-      ? record.results.map((row) => [[row.name, row.bytes, row.depth], row.time_us, row.host_us] as const)
+      ? record.results.map(
+          (row) => [[row.name, row.bytes, row.depth], row.time_us, row.host_us] as const,
+        )
       : record.results.map(
           (row) => [[row.name, row.bytes, row.ranks, row.variant], row.time_us] as const,
         );

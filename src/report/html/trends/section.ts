@@ -92,7 +92,8 @@ function trendChart(trend: Trend): Content {
         rows > 1 &&
         `A run's time is the geometric mean of its ${showCounted(rows, 'result')}.`,
       incomplete > 0 && `Left out: ${showCounted(incomplete, 'failed or partial run')}.`,
-      ofOtherSizes > 0 && `Left out: ${showCounted(ofOtherSizes, 'run')} of other ${latest.kind === 'bench' && isMatchBench(latest) ? 'depths' : 'sizes'}.`,
+      ofOtherSizes > 0 &&
+        `Left out: ${showCounted(ofOtherSizes, 'run')} of other ${latest.kind === 'bench' && isMatchBench(latest) ? 'depths' : 'sizes'}.`,
     ),
     numbersOf(trend),
   );
