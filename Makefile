@@ -13,7 +13,7 @@ C_FILES = $(shell find native examples test -name build -prune -o \( -name '*.[c
 mpicc = $$(sh scripts/setup.sh mpicc $1)
 native = $(MAKE) --no-print-directory -j$(JOBS) -C native WERROR=1 CPPFLAGS=-I$(PRIVATE)/tools/include
 
-.PHONY: all bench test test-tools lint test-native test-cli format clean
+.PHONY: all bench test test-tools lint test-programs test-native test-cli format clean
 .NOTPARALLEL:
 all: dist/main.js
 
@@ -29,7 +29,12 @@ bench: all
 	@sh scripts/setup.sh bench
 	bin/hpcrun bench $(BENCH) $(BENCH_FLAGS)
 
-test: lint test-native test-cli
+# The CLI's tests spend much of their time waiting, which the linters and compilers fill.
+test: test-tools
+	@log=$$(mktemp); nice -n 19 $(MAKE) -s lint test-programs >"$$log" 2>&1 & \
+	  $(MAKE) -s test-cli; cli=$$?; wait $$!; linted=$$?; cat "$$log"; rm "$$log"; \
+	  [ $$cli = 0 ] && [ $$linted = 0 ]
+	@$(MAKE) -s test-native
 
 test-tools: all
 	@sh scripts/setup.sh test
@@ -43,6 +48,10 @@ lint: test-tools
 	else echo "Skipping actionlint: it comes from conda-forge, and no micromamba, mamba or conda is on the PATH."; fi
 	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy && $(native) MPICC=$(call mpicc,mpich) lint
+
+test-programs: test-tools
+	$(native) MPICC=$(call mpicc,openmpi) SANITIZE=1 all
+	$(native) MPICC=$(call mpicc,mpich) all
 
 test-native: test-tools
 	$(native) MPICC=$(call mpicc,openmpi) SANITIZE=1 test
