@@ -23,6 +23,7 @@ static uint32_t *count_of(hpcr_account *account, int source) {
 
 void hpcr_account_enter(hpcr_account *account, hpcr_envelope wanted) {
   account->credit -= account->cost;
+  account->cancels_in_a_row = 0;
   ++*count_of(account, wanted.source);
 }
 
@@ -30,18 +31,22 @@ void hpcr_account_leave(hpcr_account *account, hpcr_envelope wanted) {
   --*count_of(account, wanted.source);
 }
 
+bool hpcr_account_cancel(hpcr_account *account) { return ++account->cancels_in_a_row < HPCR_DEEP; }
+
 void hpcr_account_move(hpcr_account *account, uint32_t receives) {
   account->credit -= (int64_t)receives * BASE_COST / 2;
 }
 
 bool hpcr_account_search(hpcr_account *account, int source, uint32_t passed, uint32_t depth) {
-  uint64_t saved = passed;
+  int64_t saved = passed;
   if (account->has_list_per_source)
     saved = saved * (account->wildcards + *count_of(account, source)) / depth;
-  account->credit += (int64_t)saved;
+  saved -= account->last_lent;
+  account->last_lent = 0;
+  account->credit += saved;
   account->recently_saved += saved;
   if (++account->recent_searches < SEARCHES_PER_VERDICT) return true;
-  const bool pays = account->recently_saved >= (uint64_t)SEARCHES_PER_VERDICT * account->cost;
+  const bool pays = account->recently_saved >= (int64_t)SEARCHES_PER_VERDICT * account->cost;
   account->recent_searches = 0;
   account->recently_saved = 0;
   return pays;

@@ -13,10 +13,12 @@ typedef struct {
   uint32_t cost;            /* of a receive or a message that goes through the matcher */
   int64_t credit;
   uint32_t recent_searches;
-  uint64_t recently_saved;
+  int64_t recently_saved;
   bool may_take_back_on_trust;
   bool is_cancelling_slow;
   uint32_t receives_since_hand_over;
+  uint32_t cancels_in_a_row;
+  uint32_t last_lent; /* requests in the latest Wait or Test since a search */
   uint32_t wildcards;
   uint32_t by_source[HPCR_SOURCE_CLASSES];
 } hpcr_account;
@@ -28,6 +30,9 @@ void hpcr_account_open(hpcr_account *account, int ranks, bool has_list_per_sourc
 /* A receive enters the queue, or leaves it. */
 void hpcr_account_enter(hpcr_account *account, hpcr_envelope wanted);
 void hpcr_account_leave(hpcr_account *account, hpcr_envelope wanted);
+
+/* False if it is time to back off: each one may walk over all receives with its envelope. */
+bool hpcr_account_cancel(hpcr_account *account);
 
 /* So many went to the host, or came back from it. */
 void hpcr_account_move(hpcr_account *account, uint32_t receives);

@@ -114,15 +114,21 @@ static int test_from(const any_form *call, int first, int count) {
 
 enum { FEW_REQUESTS = 16 };
 
+/* Clears the flag unless that one was complete. */
+static int test_likely(const any_form *call, int polls) {
+  const bool is_long = call->count > FEW_REQUESTS && call->requests && call->index;
+  if (!is_long) hpcr_poll();
+  const int likely = is_long ? likely_index(call->count, call->requests, polls) : call->count;
+  if (likely < call->count) return test_from(call, likely, 1);
+  *call->flag = false;
+  return MPI_SUCCESS;
+}
+
 static int test_any_after(const any_form *call, int polls) {
-  if (call->count <= FEW_REQUESTS || !call->requests || !call->index || !call->flag) {
-    hpcr_poll();
-    return test_from(call, 0, call->count);
-  }
-  const int likely = likely_index(call->count, call->requests, polls);
-  if (likely < call->count) {
-    const int error = test_from(call, likely, 1);
+  if (call->flag) {
+    const int error = test_likely(call, polls);
     if (error != MPI_SUCCESS || *call->flag) return error;
+    *call->flag = true;
   }
   return test_from(call, 0, call->count);
 }
@@ -136,13 +142,13 @@ static int wait_any(int count, MPI_Request requests[], int *index, MPI_Status *s
   hpcr_reconsider_hand_over();
   int flag = true;
   const any_form call = {count, requests, index, &flag, status};
-  int polls = 2;
-  do {
+  /* It polls for about as long as a look at all of them takes, except at first. */
+  for (int polls = 2; hpcr_matcher.held; polls = 2 + count / 8) {
     const int error = test_any_after(&call, polls);
     if (error != MPI_SUCCESS || flag) return error;
-    /* Then about as long as a look at all of them takes. */
-    polls = 2 + count / 8;
-  } while (hpcr_matcher.held);
+  }
+  const int error = test_likely(&call, 0);
+  if (error != MPI_SUCCESS || flag) return error;
   hpcr_list_what_waits();
   return LENDING(count, requests, hpcr_bare.Waitany(count, requests, index, status));
 }

@@ -35,6 +35,17 @@ static int packed_size(const hpcr_transfer *send, byte_count *bytes) {
   return WIDEST(Pack_size)((byte_count)send->count, send->type, send->comm, bytes);
 }
 
+/* MPICH 4 does not pack from MPI_BOTTOM. */
+static int pack(const hpcr_transfer *send, char *packed, byte_count room, byte_count *used) {
+  const byte_count count = (byte_count)send->count;
+  if (send->buffer != MPI_BOTTOM)
+    return WIDEST(Pack)(send->buffer, count, send->type, packed, room, used, send->comm);
+  MPI_Status status;
+  const int error = WIDEST(Sendrecv)(send->buffer, count, send->type, 0, 0, packed, room,
+                                     MPI_PACKED, 0, 0, hpcr_private_self, &status);
+  return error == MPI_SUCCESS ? WIDEST(Get_count)(&status, MPI_PACKED, used) : error;
+}
+
 /* The memory is the host's, which would have made such a copy itself. */
 int hpcr_send_copy(const hpcr_transfer *send, hpcr_copy **copy) {
   byte_count room = 0;
@@ -45,9 +56,7 @@ int hpcr_send_copy(const hpcr_transfer *send, hpcr_copy **copy) {
     error = hpcr_bare.Alloc_mem((MPI_Aint)sizeof **copy + room, MPI_INFO_NULL, (void *)copy);
   if (error != MPI_SUCCESS) return error;
   char *packed = (*copy)->packed;
-  if (room)
-    error = WIDEST(Pack)(send->buffer, (byte_count)send->count, send->type, packed, room, &used,
-                         send->comm);
+  if (room) error = pack(send, packed, room, &used);
   if (error == MPI_SUCCESS)
     error = WIDEST(Isend)(packed, used, MPI_PACKED, send->peer, send->tag, send->comm,
                           &(*copy)->request);

@@ -33,6 +33,7 @@ typedef struct {
   uint64_t lane : HPCR_LANE_BITS;
   uint64_t state : 2;
   uint64_t is_persistent : 1;
+  uint64_t is_lent : 1;
 } hpcr_match_entry;
 
 extern hpcr_match_entry **hpcr_entry_chunks;

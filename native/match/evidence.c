@@ -34,8 +34,8 @@ bool hpcr_are_messages_piling_up(int source, int tag, MPI_Comm comm) {
   if (hpcr_matcher.is_closed || !hpcr_is_programs_own_call()) return false;
   const int ranks = hpcr_ranks_of(comm);
   if (!ranks || !hpcr_is_plain(source, tag, ranks)) return false;
-  /* The first may have had messages to move, or been interrupted. */
-  for (int i = 0; i < 2; i++) {
+  /* One may have had messages to move, or been interrupted. */
+  for (int i = 0; i < 3; i++) {
     if (!is_search_slow(source, tag, comm)) return false;
   }
   return true;

@@ -21,15 +21,17 @@ typedef struct {
   hpcr_stance stance;
   hpcr_queue posted;
   hpcr_queue unexpected;
+  uint32_t kept_from[HPCR_SOURCE_CLASSES];
   int64_t unexpected_credit;
   hpcr_account account;
 } hpcr_lane;
 
 #ifdef OPEN_MPI
-enum { HPCR_HAS_LIST_PER_SOURCE = true };
+enum { HPCR_IS_OPEN_MPI = true };
 #else
-enum { HPCR_HAS_LIST_PER_SOURCE = false };
+enum { HPCR_IS_OPEN_MPI = false };
 #endif
+enum { HPCR_HAS_LIST_PER_SOURCE = HPCR_IS_OPEN_MPI };
 
 extern hpcr_lane hpcr_lanes[1 << HPCR_LANE_BITS];
 extern size_t hpcr_lane_count;
@@ -48,10 +50,11 @@ static inline bool hpcr_is_holding(const hpcr_lane *lane) {
   return lane->stance == HPCR_HOLDING && lane->posted.size;
 }
 
-/* Whether the matcher may begin to hold or to keep there. */
+/* Whether the matcher may begin to hold or to keep there. A request that is on loan must stay
+ * what it is. */
 static inline bool hpcr_may_engage(const hpcr_lane *lane) {
   return !lane->is_barred && !hpcr_matcher.is_closed && !hpcr_matcher.is_busy &&
-         !hpcr_matcher.frees_under_way;
+         !hpcr_matcher.blocking_calls_under_way && !hpcr_matcher.loans_under_way;
 }
 
 /* False inside a collective or MPI-IO, whose requests may never come back through the hooks. */

@@ -30,9 +30,9 @@ static int free_by(int (*host_function)(MPI_Comm *), MPI_Comm *comm) {
   hpcr_hand_over();
   hpcr_lane *lane = hpcr_lane_of(handle);
   if (lane) hpcr_give_up(lane);
-  hpcr_matcher.frees_under_way++;
+  hpcr_matcher.blocking_calls_under_way++;
   const int error = host_function(comm);
-  hpcr_matcher.frees_under_way--;
+  hpcr_matcher.blocking_calls_under_way--;
   if (error != MPI_SUCCESS) return error;
   if (!hpcr_note_comm_free(handle)) hpcr_forget_comm(handle);
   if ((lane = hpcr_lane_of(handle))) lane->is_barred = true;

@@ -1,6 +1,7 @@
 #include "match/loans.h"
 
 #include "match/handles.h"
+#include "match/lanes.h"
 
 static MPI_Request stand_in = MPI_REQUEST_NULL;
 
@@ -22,10 +23,12 @@ hpcr_loan hpcr_lend(int count, MPI_Request *requests) {
   hpcr_loan loan = {requests, HPCR_NO_ENTRY};
   hpcr_matcher.loans_under_way++;
   if (!requests || !hpcr_matcher.unfinished) return loan;
+  HPCR_EACH_LANE(lane) lane->account.last_lent = count > 0 ? (uint32_t)count : 0;
   /* Backwards, so that they are settled in their order. */
   for (int i = count; i > 0;) {
     hpcr_match_entry *entry = hpcr_unfinished(requests[--i]);
-    if (!entry) continue;
+    if (!entry || entry->is_lent) continue;
+    entry->is_lent = true;
     hpcr_note_place(entry, &requests[i]);
     entry->next_lent = loan.first;
     loan.first = entry->number;
@@ -41,6 +44,7 @@ int hpcr_settle(hpcr_loan loan, int result) {
     hpcr_match_entry *entry = hpcr_entry_at(number);
     MPI_Request *request = &loan.requests[hpcr_place_among(entry, loan.requests)];
     number = entry->next_lent;
+    entry->is_lent = false;
     *request = *request == MPI_REQUEST_NULL ? hpcr_finish(entry) : entry->handle;
   }
   hpcr_matcher.loans_under_way--;

@@ -1,26 +1,36 @@
 #include "match/messages.h"
 
+#include <string.h>
+
 #include "match/evidence.h"
 #include "match/hooks.h"
 #include "match/ledger.h"
 #include "match/posted.h"
 
 /* A call must end even while a sender is quicker. */
-enum { MOST_AT_ONCE = 1 << 16, POLLS_BEFORE_LISTING = 64 };
+enum { MOST_AT_ONCE = 1 << 16, POLLS_BEFORE_LISTING = 64, MOST_MPICH_REQUESTS = 200000 };
 
 static unsigned fruitless_polls;
 
 static void keep(hpcr_lane *lane, hpcr_match_entry *entry, hpcr_envelope envelope) {
   hpcr_queue_append(&lane->unexpected, envelope, entry->number);
+  lane->kept_from[envelope.source % HPCR_SOURCE_CLASSES]++;
   lane->unexpected_credit -= hpcr_cost_among(lane->ranks, HPCR_HAS_LIST_PER_SOURCE);
   hpcr_count_entry(&hpcr_matcher.ledger->unexpected, &lane->unexpected);
   hpcr_count_kept(1);
   if (!hpcr_matcher.is_active) hpcr_hooks_update();
 }
 
+/* In MPICH 4 a kept message takes a request, of which it has 262,000. */
+static bool has_host_room(void) {
+  return HPCR_IS_OPEN_MPI || !hpcr_matcher.kept ||
+         hpcr_matcher.kept + hpcr_matcher.unfinished < MOST_MPICH_REQUESTS;
+}
+
 /* Room comes first, since the host does not take a message back. False if none was taken. */
 static bool take_one(hpcr_lane *lane, hpcr_match_entry **receiver) {
-  hpcr_match_entry *room = hpcr_queue_reserve(&lane->unexpected, 1) ? hpcr_entry_take() : NULL;
+  hpcr_match_entry *room =
+      has_host_room() && hpcr_queue_reserve(&lane->unexpected, 1) ? hpcr_entry_take() : NULL;
   if (!room) {
     hpcr_give_up_for_memory(lane);
     return false;
@@ -68,7 +78,7 @@ static void take_backlog(hpcr_lane *lane) {
     while (taken < MOST_AT_ONCE && take_one(lane, &receiver)) taken++;
   }
   if (taken < HPCR_DEEP) {
-    hpcr_calm_messages(-HPCR_ENGAGEMENT_COST);
+    hpcr_calm_messages(-HPCR_ENGAGEMENT_COST / 4);
   } else {
     hpcr_matcher.ledger->engagements++;
   }
@@ -76,6 +86,8 @@ static void take_backlog(hpcr_lane *lane) {
 
 static hpcr_found search(hpcr_lane *lane, int source, int tag) {
   if (!lane || !lane->unexpected.size) return (hpcr_found){0};
+  if (source != MPI_ANY_SOURCE && !lane->kept_from[source % HPCR_SOURCE_CLASSES])
+    return (hpcr_found){0};
   const hpcr_found found = hpcr_queue_find(&lane->unexpected, hpcr_envelope_of(source, tag));
   hpcr_count_search(&hpcr_matcher.ledger->unexpected, found);
   lane->unexpected_credit += found.passed;
@@ -111,6 +123,7 @@ static void note_empty(hpcr_lane *lane) {
 MPI_Message hpcr_claim_kept(hpcr_sought sought) {
   hpcr_match_entry *entry = hpcr_entry_at(sought.kept.value);
   MPI_Message message = entry->message;
+  sought.lane->kept_from[entry->status.MPI_SOURCE % HPCR_SOURCE_CLASSES]--;
   hpcr_entry_return(entry);
   hpcr_queue_remove(&sought.lane->unexpected, sought.kept);
   hpcr_count_kept(-1);
@@ -128,5 +141,6 @@ static bool forget(uint32_t number, void *unused) {
 void hpcr_forget_kept(hpcr_lane *lane) {
   hpcr_queue_visit(&lane->unexpected, HPCR_OLDEST_FIRST, forget, NULL);
   hpcr_queue_clear(&lane->unexpected);
+  memset(lane->kept_from, 0, sizeof lane->kept_from);
   note_empty(lane);
 }

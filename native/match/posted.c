@@ -69,9 +69,7 @@ void hpcr_hand_over(void) {
 static void follow(hpcr_lane *lane, hpcr_advice advice) {
   if (hpcr_matcher.is_always) advice = HPCR_TAKE_THEM_BACK;
   if (advice == HPCR_GIVE_THEM_UP) back_off(lane);
-  /* A request that is on loan must stay what it is. */
-  if (advice != HPCR_TAKE_THEM_BACK || !hpcr_may_engage(lane) || hpcr_matcher.loans_under_way)
-    return;
+  if (advice != HPCR_TAKE_THEM_BACK || !hpcr_may_engage(lane)) return;
   hpcr_take_back(lane);
   if (!lane->posted.size) end_spell(lane);
 }

@@ -155,7 +155,8 @@ void hpcr_queue_retain(hpcr_queue *queue, bool (*stays)(uint32_t value)) {
 
 size_t hpcr_queue_oldest(const hpcr_queue *queue, hpcr_envelope *envelopes, size_t most) {
   size_t count = 0;
-  for (uint32_t slot = queue->first; slot < queue->end && count < most; slot++) {
+  const size_t end = hpcr_min(queue->end, queue->first + most + FEW_GAPS);
+  for (uint32_t slot = queue->first; slot < end && count < most; slot++) {
     if (!is_live(queue, slot)) continue;
     envelopes[count++] = (hpcr_envelope){queue->sources[slot], queue->tags[slot]};
   }

@@ -65,7 +65,7 @@ void hpcr_queue_visit(const hpcr_queue *queue, hpcr_direction direction,
 
 void hpcr_queue_retain(hpcr_queue *queue, bool (*stays)(uint32_t value));
 
-/* Returns how many it wrote. */
+/* Returns how many it wrote. It stops early rather than walk over many gaps. */
 size_t hpcr_queue_oldest(const hpcr_queue *queue, hpcr_envelope *envelopes, size_t most);
 
 /* Both empty it; the first keeps its memory. */

@@ -95,6 +95,8 @@ static int cancel(MPI_Request *request) {
   if (!entry) return hpcr_bare.Cancel(request);
   /* The host would have matched a message that has come. */
   if (entry->state == HPCR_HELD) hpcr_poll();
+  hpcr_lane *lane = &hpcr_lanes[entry->lane];
+  if (entry->state != HPCR_PASSED && !hpcr_account_cancel(&lane->account)) hpcr_give_up(lane);
   if (entry->state == HPCR_HELD) entry->real = hpcr_hopeless_receive();
   if (entry->state != HPCR_PASSED) hpcr_dequeue(entry);
   return hpcr_bare.Cancel(&entry->real);

@@ -23,6 +23,12 @@ static void only_long_searches_pay(void) {
   hpcr_account account = filled(2, false);
   CHECK(stays(&account, DEPTH / 2) && hpcr_calm_after(account.credit) == 0, "a gain");
   CHECK(!stays(&account, 3), "an earlier gain keeps it");
+  bool pays = true;
+  for (int i = 0; i < 1000 && pays; i++) {
+    account.last_lent = DEPTH;
+    pays = hpcr_account_search(&account, 0, DEPTH / 2, DEPTH);
+  }
+  CHECK(!pays, "a look at every request for each message");
   account = filled(2, false);
   CHECK(!stays(&account, 0) && hpcr_calm_after(account.credit) > 10L * DEPTH, "a loss");
 }

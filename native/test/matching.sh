@@ -6,7 +6,7 @@ check account "$build/account_test"
 always=HPCR_MATCH_MODE=always
 for mode in "$always" -; do
   job 2 "$mode" matching ordering progress corners errors freed_communicator outliving_requests \
-    constructors at_finalize
+    constructors hazards at_finalize
 done
 job 3 "$always" matching ordering
 job 3 - matching switches

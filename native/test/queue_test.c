@@ -204,7 +204,9 @@ static void step_thin_out(void) {
 static void check_oldest(size_t most) {
   hpcr_envelope oldest[MOST_MODELLED];
   const size_t count = hpcr_queue_oldest(&queue, oldest, most);
-  CHECK(count == hpcr_min(most, model.size) &&
+  const size_t wanted = hpcr_min(most, model.size);
+  const bool has_gaps = queue.end - queue.first > queue.size;
+  CHECK((count == wanted || (has_gaps && count > 0 && count < wanted)) &&
             memcmp(oldest, model.envelopes, count * sizeof *oldest) == 0,
         "%s: the oldest %zu of %zu", tested.name, most, model.size);
 }

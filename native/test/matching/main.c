@@ -18,6 +18,7 @@ int main(int argc, char **argv) {
       {"freed_communicator", freed_communicator},
       {"outliving_requests", outliving_requests},
       {"constructors", constructors},
+      {"hazards", hazards},
       {"at_finalize", at_finalize},
       {"memory", memory},
       {"no_leak", no_leak},

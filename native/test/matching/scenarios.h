@@ -11,6 +11,7 @@ void errors(void);
 void freed_communicator(void);
 void outliving_requests(void);
 void constructors(void);
+void hazards(void);
 void at_finalize(void);
 void memory(void);
 void no_leak(void);
