@@ -99,7 +99,7 @@ const backlog = z.looseObject({
   ),
 });
 
-/** Its lists have the few ranks with the longest queues, and its counts are of all. */
+/** Its lists have the few ranks with the longest queues, and its counts are of all that engaged. */
 const matching = z.looseObject({
   /** As set, or `threads` or `ranks_differ` where the matcher stepped aside. */
   mode: z.string(),

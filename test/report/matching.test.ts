@@ -59,6 +59,15 @@ describe("a run's matching", () => {
     expect(shown(runWith(summed(ledgers)))).toMatch(line);
   });
 
+  test('a few messages kept after a false alarm are no engagement', () => {
+    const keeping = (deepest: number) => ({ unexpected: { ...EMPTY, deepest, entered: 300 } });
+    expect(shown(runWith(summed([keeping(1)])))).toContain('no deep queue was seen');
+    expect(summed([keeping(1), keeping(200)])).toMatchObject({
+      engaged_ranks: 1,
+      unexpected: { entered: 300 },
+    });
+  });
+
   test('has the greatest depth, and the mean over all searches', () => {
     const record = runWith(summed([holding(500, 20), {}, holding(900, 10), {}]));
     expect(shown(record)).toContain(

@@ -5,6 +5,8 @@ import type { MatchMode, QueueLedger, RankMatching } from '../../launch/rank-mat
 import type { Backlog, MatchCounts, Matching, QueueUse } from '../../records/schema.ts';
 
 const MOST_RANKS_KEPT = 64;
+/** As in native/match/account.h. */
+const DEEP = 128;
 /** Where ranks disagree, the first of these explains the job. */
 const MODES: readonly MatchMode[] = ['ranks_differ', 'threads', 'always', 'auto', 'off'];
 
@@ -13,8 +15,9 @@ interface Ranked extends RankMatching {
   isInMpi: boolean;
 }
 
-function hasEngaged({ engagements, posted, unexpected }: RankMatching): boolean {
-  return engagements + posted.entered + unexpected.entered > 0;
+/** A false alarm keeps a message or two, and is no engagement. A slow backlog can grow without one. */
+function hasEngaged({ engagements, memoryBackOffs, unexpected }: RankMatching): boolean {
+  return engagements + memoryBackOffs > 0 || unexpected.deepest >= DEEP;
 }
 
 function useOf(queues: readonly QueueLedger[]): QueueUse {
@@ -79,7 +82,7 @@ export function sumMatching(
     mode,
     kernels: [...new Set(ledgers.map(({ kernel }) => kernel))].filter(Boolean),
     engaged_ranks: engaged.length,
-    ...countsOf(ledgers),
+    ...countsOf(engaged),
     by_rank: kept(engaged, 'deepest').map((one) => ({ rank: one.rank, ...countsOf([one]) })),
     waiting_ranks: waiting.length,
     waiting: kept(waiting, 'waiting').map(({ rank, posted, unexpected }) => ({
