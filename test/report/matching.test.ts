@@ -51,6 +51,7 @@ const runWith = (matching, changes = {}) =>
 describe("a run's matching", () => {
   test.each([
     [[{}, {}], /^matching left to the MPI: no deep queue was seen$/m],
+    [[{ ...holding(500, 10), backOffs: 1 }], /1\s+time\s+where\s+it\s+did\s+not\s+pay/],
     [[{ mode: 'off' }], /match.mode is off/],
     [[{ mode: 'off' }, { mode: 'ranks_differ' }], /some ranks ran without/],
     [[{ mode: 'threads' }], /MPI_THREAD_MULTIPLE[^]*MPI4PY_RC_THREAD_LEVEL=serialized\)$/m],

@@ -74,7 +74,7 @@ function depths(matching: Matching): string[] {
 function backOffs({ back_offs, memory_back_offs }: Matching): string[] {
   return [
     memory_back_offs > 0 && `backed off ${counted(memory_back_offs, 'time')} for want of memory`,
-    back_offs > 0 && `backed off ${counted(back_offs, 'time')} as searches were short`,
+    back_offs > 0 && `backed off ${counted(back_offs, 'time')} where it did not pay`,
   ].filter((text) => text !== false);
 }
 
