@@ -1,10 +1,8 @@
 #include "bench/match.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "bench/match_cases.h"
@@ -24,16 +22,10 @@ typedef struct {
   int wrong_rank[SIDES]; /* or -1 */
 } match_row;
 
-/* All zeros without the library. */
-static hpcr_match_ledger read_ledger(void) {
-  hpcr_match_ledger (*own_matching)(void) = NULL;
-  void *symbol = dlsym(RTLD_DEFAULT, "hpcr_own_matching");
-  memcpy(&own_matching, &symbol, sizeof symbol);
-  return own_matching ? own_matching() : (hpcr_match_ledger){0};
-}
-
-static uint64_t entries_in(const hpcr_match_ledger *ledger) {
-  return ledger->posted.entered + ledger->unexpected.entered;
+/* A false alarm keeps one message for a moment, which is no engagement. */
+static bool has_engaged(const hpcr_match_ledger *before, const hpcr_match_ledger *after) {
+  return after->engagements > before->engagements ||
+         after->posted.entered > before->posted.entered || after->unexpected.waiting > 1;
 }
 
 static double greater_of_ranks(double own) {
@@ -42,14 +34,14 @@ static double greater_of_ranks(double own) {
 }
 
 static void run_round(match_trial *test, match_row *row) {
-  const hpcr_match_ledger before = read_ledger();
+  const hpcr_match_ledger before = match_ledger();
   for (int place = 0; place < SIDES; place++) {
     const side who = (side)((row->rounds + place) % SIDES);
     row->seconds[who][row->rounds] = greater_of_ranks(match_trial_run(test, who, row->rounds));
   }
-  const hpcr_match_ledger after = read_ledger();
-  row->engaged_rounds += (int)greater_of_ranks(entries_in(&after) > entries_in(&before));
-  row->back_offs += (int)greater_of_ranks((double)(after.back_offs - before.back_offs));
+  const hpcr_match_ledger *after = &test->when_timed[OURS];
+  row->engaged_rounds += (int)greater_of_ranks(has_engaged(&before, after));
+  row->back_offs += (int)greater_of_ranks((double)(after->back_offs - before.back_offs));
   row->rounds++;
 }
 
@@ -77,7 +69,7 @@ static void print_side(const char *name, const match_row *row, side who) {
 static void print_row(const match_trial *test, const match_row *row) {
   static const char *const names[MATCH_CASES] = {"posted", "wildcard", "unexpected", "shuffled",
                                                  "ordered"};
-  const hpcr_match_ledger ledger = read_ledger();
+  const hpcr_match_ledger ledger = match_ledger();
   const char *mode = hpcr_match_mode_name(ledger.mode);
   printf("hpcr-match: {\"name\":\"%s\",\"depth\":%d,\"bytes\":%zu", names[test->kind], test->depth,
          sizeof *test->sent);

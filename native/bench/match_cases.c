@@ -1,6 +1,8 @@
 #include "bench/match_cases.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "base/clock.h"
@@ -17,6 +19,13 @@ typedef struct {
 /* Not timed: it is for the library to notice the queue and take it over. */
 static const stretch SETTLING = {256, 100 * HPCR_MILLISECOND};
 static const stretch TIMED = {2048, 4 * HPCR_MILLISECOND};
+
+hpcr_match_ledger match_ledger(void) {
+  hpcr_match_ledger (*own_matching)(void) = NULL;
+  void *symbol = dlsym(RTLD_DEFAULT, "hpcr_own_matching");
+  memcpy(&own_matching, &symbol, sizeof symbol);
+  return own_matching ? own_matching() : (hpcr_match_ledger){0};
+}
 
 void match_trial_open(match_trial *test) {
   const size_t slots = (size_t)test->depth + 1;
@@ -123,6 +132,7 @@ static double time_behind_queue(match_trial *test, side who) {
   sides[who].Barrier(test->comms[who]);
   ping_pong(test, who, SETTLING);
   const double seconds = ping_pong(test, who, TIMED);
+  test->when_timed[who] = match_ledger();
   (is_unexpected ? receive_all : send_all)(test, who);
   await_all(test, who);
   check(test, who);
@@ -138,6 +148,7 @@ static double time_burst(match_trial *test, side who) {
   sides[who].Barrier(test->comms[who]);
   (is_receiver ? await_all : send_all)(test, who);
   const uint64_t ns = hpcr_now_ns() - begun;
+  test->when_timed[who] = match_ledger();
   if (is_receiver) check(test, who);
   return 1e-9 * (double)ns / test->depth;
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "bench/sides.h"
+#include "stats/matching.h"
 
 /* The first three are a ping-pong behind a queue that stays; the others are a burst into one. */
 typedef enum {
@@ -27,10 +28,14 @@ typedef struct {
   int64_t *sent;
   int64_t *received;
   MPI_Request *requests;
-  bool is_wrong[SIDES]; /* on this rank */
+  bool is_wrong[SIDES];                /* on this rank */
+  hpcr_match_ledger when_timed[SIDES]; /* as the last timing ended, before the queue was emptied */
 } match_trial;
 
 static inline bool is_burst_case(match_case kind) { return kind >= CASE_SHUFFLED; }
+
+/* All zeros without the library. */
+hpcr_match_ledger match_ledger(void);
 
 void match_trial_open(match_trial *test);
 void match_trial_close(match_trial *test);

@@ -70,6 +70,13 @@ describe('hpcrun bench match', () => {
     expect(queues).toMatchObject(rows);
   });
 
+  test('says what matched while it was timing', async () => {
+    await work.succeed(words('--depths', '0,1024'));
+    const [empty, deep] = (await work.stats()).results;
+    expect(empty).toMatchObject({ name: 'posted', depth: 0, fallback: 'unengaged' });
+    expect(deep).toMatchObject({ name: 'posted', depth: 1024, fallback: null, back_offs: 0 });
+  });
+
   test('a wrong payload is exit 1, and gets no row', async () => {
     await work.succeed([
       'build',

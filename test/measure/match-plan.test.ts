@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { planLayout } from '../../src/launch/layout.ts';
 import { planBench } from '../../src/measure/bench-plan.ts';
 import { jobWarnings } from '../../src/measure/config-check-jobs.ts';
+import { wrongPayload } from '../../src/measure/match/output.ts';
 import { asksForMatch, onTwoRanks, parseDepths } from '../../src/measure/match/plan.ts';
 import { findSetting } from '../../src/settings/registry.ts';
 
@@ -39,6 +40,14 @@ test('match runs alone, and only under bench', () => {
   expect(jobWarnings('[[job]]\nname = "a"\nbench = "match"\n', [])).toMatchObject([
     { line: 1, message: expect.stringContaining('only `hpcrun bench match` runs it') },
   ]);
+});
+
+test.each([
+  [{ mode: 'auto' }, "hpcrun's"],
+  [{ mode: 'auto', hostWrongRank: 0 }, "the MPI's"],
+  [{ mode: 'off' }, "the MPI's"],
+])('an unengaged wrong payload with %o is from %s matching', (line, culprit) => {
+  expect(wrongPayload({ engagedRounds: 0, oursWrongRank: 0, ...line })).toContain(culprit);
 });
 
 test('it takes two ranks, on two hosts if it is given them', () => {

@@ -9,7 +9,7 @@ export interface MatchLine {
   bytes: number;
   mode: MatchMode | 'absent';
   kernel: string;
-  /** Those in which either rank put anything into the library's queues. */
+  /** Those in which the library matched on either rank, up to the end of the timing. */
   engagedRounds: number;
   backOffs: number;
   hostUs: number[];
@@ -26,11 +26,17 @@ export function parseQueueLine(text: string): QueueResult | undefined {
   return jsonAfter('hpcr-queue: ', text, (json): QueueResult => JSON.parse(json));
 }
 
+function isOn(mode: MatchLine['mode']): boolean {
+  return mode === 'auto' || mode === 'always';
+}
+
 export function wrongPayload(line: MatchLine): string | undefined {
-  const { name, depth, kernel, engagedRounds, hostWrongRank, oursWrongRank } = line;
+  const { name, depth, mode, kernel, engagedRounds, hostWrongRank, oursWrongRank } = line;
   const rank = oursWrongRank ?? hostWrongRank;
   if (rank === undefined) return undefined;
-  const isOurs = oursWrongRank !== undefined && engagedRounds > 0;
+  const isOurs =
+    oursWrongRank !== undefined &&
+    (engagedRounds > 0 || (isOn(mode) && hostWrongRank === undefined));
   const culprit = isOurs ? `hpcrun's matching (${kernel})` : "the MPI's matching";
   return `wrong result from ${culprit}: rank ${rank} got a wrong payload in ${name} at depth ${depth}`;
 }
@@ -38,8 +44,7 @@ export function wrongPayload(line: MatchLine): string | undefined {
 export function resultOf(line: MatchLine): BenchResult {
   const { name, depth, bytes, mode, kernel, engagedRounds, backOffs } = line;
   const times = pairedTimes(line);
-  const isOn = mode === 'auto' || mode === 'always';
-  const reason = isOn ? 'unengaged' : mode;
+  const reason = isOn(mode) ? 'unengaged' : mode;
   return {
     name,
     depth,
