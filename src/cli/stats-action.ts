@@ -37,9 +37,11 @@ function viewOf({ all, show, rank: rankText, csv, json }: StatsFlags): View {
   if (csv && topics && topics.length > 1)
     throw new Refusal('--csv prints one table; give --show one name');
   const summed = topics?.find((name) => !TOPICS_OF_A_RANK.includes(name));
+  if (summed === 'matching' && rank !== undefined)
+    throw new Refusal('matching has a row for each rank that engaged; leave out --rank');
   if (summed && rank !== undefined)
     throw new Refusal(
-      `${summed} ${summed.endsWith('s') ? 'are' : 'is'} recorded for all ranks together; with --rank, choose from: ${TOPICS_OF_A_RANK.join(', ')}`,
+      `${summed} are recorded for all ranks together; with --rank, choose from: ${TOPICS_OF_A_RANK.join(', ')}`,
     );
   return { topics, all, rank };
 }

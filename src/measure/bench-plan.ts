@@ -15,6 +15,7 @@ const KNOWN_ELSEWHERE = new Map([
   ['broadcast', 'bcast'],
   ['reduce_scatter', 'reduce_scatter_block'],
   ['reducescatter', 'reduce_scatter_block'],
+  ['matching', MATCH],
 ]);
 
 export interface Series {
@@ -50,7 +51,7 @@ function collectivesNamed(text: string, names: readonly string[]): readonly Coll
   if (wanted === 'all') return COLLECTIVES;
   const name = COLLECTIVES.find((known) => known === wanted);
   if (name) return [name];
-  const hint = didYouMean(KNOWN_ELSEWHERE.get(wanted) ?? nearest(wanted, names));
+  const hint = didYouMean(nearest(KNOWN_ELSEWHERE.get(wanted) ?? wanted, names));
   throw new Refusal(
     `unknown benchmark '${shortened(text)}'.${hint} Choose from: ${names.join(', ')}.`,
   );

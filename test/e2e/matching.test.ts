@@ -19,6 +19,11 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(matching).toMatchObject({ mode: 'auto', kernels: ['portable'], engaged_ranks: 2 });
     expect(matching.posted.deepest).toBeGreaterThan(1000);
     expect(matching.posted.mean_search).toBeGreaterThan(100);
+    expectRefusal(
+      await work.hpcrun(['stats', '--show', 'matching', '--rank', '1']),
+      2,
+      /leave out --rank/,
+    );
   });
 
   test('a shallow one does not', async () => {

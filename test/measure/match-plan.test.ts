@@ -37,6 +37,8 @@ test('match runs alone, and only under bench', () => {
   expect([['Match'], ['all']].map(asksForMatch)).toEqual([true, false]);
   expect(() => asksForMatch(['match,bcast'])).toThrow('`hpcrun bench bcast`');
   expect(() => planBench(['mtach'], {}, ['match'])).toThrow("Did you mean 'match'?");
+  expect(() => planBench(['matching'], {}, ['match'])).toThrow("Did you mean 'match'?");
+  expect(() => planBench(['matching'], {})).toThrow("'matching'. Choose from");
   expect(jobWarnings('[[job]]\nname = "a"\nbench = "match"\n', [])).toMatchObject([
     { line: 1, message: expect.stringContaining('only `hpcrun bench match` runs it') },
   ]);
