@@ -43,12 +43,15 @@ function columns(paint: ChalkInstance): Column<BenchResult>[] {
   ];
 }
 
-export function queueColumns(queues: readonly QueueResult[]): Column<QueueResult>[] {
-  const kinds = [...new Set(queues.flatMap(({ ns }) => Object.keys(ns)))].slice(0, MOST_QUEUES);
-  const timeColumn = (kind: string): Column<QueueResult> => ({
+function timeColumn(kind: string): Column<QueueResult> {
+  return {
     title: printable(shortened(kind)),
     cell: ({ ns }) => (typeof ns[kind] === 'number' ? formatNumber(ns[kind]) : '-'),
-  });
+  };
+}
+
+export function queueColumns(queues: readonly QueueResult[]): Column<QueueResult>[] {
+  const kinds = [...new Set(queues.flatMap(({ ns }) => Object.keys(ns)))].slice(0, MOST_QUEUES);
   return [...CASE_COLUMNS, ...kinds.map(timeColumn)];
 }
 

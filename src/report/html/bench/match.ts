@@ -107,10 +107,9 @@ function numbersOf(rows: readonly Row[]): Content {
 function queuesOf({ record, letter }: Entry): Content {
   const queues = (record.kind === 'bench' && record.queues) || [];
   if (queues.length === 0) return null;
-  const columns = queueColumns(queues).map(({ title, cell, align }) => ({
-    title,
-    cell,
-    kind: align && ('name' as const),
+  const columns = queueColumns(queues).map((column) => ({
+    ...column,
+    kind: column.align && ('name' as const),
   }));
   const title = letter ? `${letter} · ${QUEUES_TITLE}` : QUEUES_TITLE;
   return folded(title, [table(columns, queues), note(QUEUES_NOTE)]);
