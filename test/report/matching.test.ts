@@ -52,6 +52,7 @@ describe("a run's matching", () => {
   test.each([
     [[{}, {}], /^matching left to the MPI: no deep queue was seen$/m],
     [[{ ...holding(500, 10), backOffs: 1 }], /1\s+time\s+where\s+it\s+did\s+not\s+pay/],
+    [[{ ...holding(500, 0), handOvers: 1 }], /MPI\s+before\s+any\s+search/],
     [[{ mode: 'off' }], /match.mode is off/],
     [[{ mode: 'off' }, { mode: 'ranks_differ' }], /some ranks ran without/],
     [[{ mode: 'threads' }], /MPI_THREAD_MULTIPLE[^]*MPI4PY_RC_THREAD_LEVEL=serialized\)$/m],

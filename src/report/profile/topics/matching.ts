@@ -71,8 +71,9 @@ function depths(matching: Matching): string[] {
   });
 }
 
-function backOffs({ back_offs, memory_back_offs }: Matching): string[] {
+function retreats({ back_offs, memory_back_offs, hand_overs, posted }: Matching): string[] {
   return [
+    hand_overs > 0 && posted.searches === 0 && 'held receives went to the MPI before any search',
     memory_back_offs > 0 && `backed off ${counted(memory_back_offs, 'time')} for want of memory`,
     back_offs > 0 && `backed off ${counted(back_offs, 'time')} where it did not pay`,
   ].filter((text) => text !== false);
@@ -83,7 +84,7 @@ export function matchingFacts({ matching, ranks }: RunRecord): Fact[] {
   if (!matching) return [];
   if (matching.engaged_ranks === 0)
     return [['matching', `left to the MPI: ${whyUnengaged(matching.mode)}`]];
-  const parts = [engagement(matching, ranks), ...depths(matching), ...backOffs(matching)];
+  const parts = [engagement(matching, ranks), ...depths(matching), ...retreats(matching)];
   return [['matching', parts.join('; ')]];
 }
 
@@ -99,7 +100,7 @@ function notesOn(record: RunRecord, matching: Matching): string[] {
   if (engaged_ranks === 0) return [`Left to the MPI: ${whyUnengaged(mode)}.`];
   return [
     ...unlistedMatchers(record),
-    `${capitalised([engagement(matching, record.ranks), ...backOffs(matching)].join('; '))}.`,
+    `${capitalised([engagement(matching, record.ranks), ...retreats(matching)].join('; '))}.`,
     "Depths are the greatest of hpcrun's own queues; the MPI's may have had more.",
     'A search is the mean number of older entries that a list would have walked over.',
     ...(hand_overs > 0
