@@ -13,6 +13,8 @@
 /* The fewest that give a 95% interval, and after which a row that has had its time ends. */
 enum { LEAST_ROUNDS = 6 };
 static const double ROW_SECONDS = 1;
+/* A communicator's first ones go to the host, and would hand the held receives over. */
+enum { WARM_UP_BARRIERS = 32 };
 
 typedef struct {
   int rounds;
@@ -124,6 +126,7 @@ bool run_match(char **depths, int rank, int ranks) {
   match_trial test = {.rank = rank};
   /* One each, so that the library never sees the host's messages. */
   for (side who = HOST; who < SIDES; who++) MPI_Comm_dup(MPI_COMM_WORLD, &test.comms[who]);
+  for (int i = 0; i < WARM_UP_BARRIERS; i++) sides[OURS].Barrier(test.comms[OURS]);
   const bool is_right = run_cases(depths, test);
   for (side who = HOST; who < SIDES; who++) MPI_Comm_free(&test.comms[who]);
   if (is_right && rank == 0) run_queues(depths);

@@ -52,6 +52,11 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(stderr).toContain('rank 0: at least 2 unreceived messages: from 1, tags 4, 5');
   });
 
+  test('a deep row of bench match engages without a shallow one before it', async () => {
+    await work.succeed(['bench', 'match', '--mpi', mpi, '--depths', '1024']);
+    expect((await work.stats()).results[0].engaged_rounds).toBeGreaterThan(1);
+  });
+
   test('Fortran gets its values, statuses and handles', async () => {
     const env = { FFLAGS: '-DBINDING=3' };
     expect((await work.succeed(words(...ALWAYS, 'queued.F90'), { env })).stdout).toBe('TTTT');
