@@ -19,6 +19,11 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(matching).toMatchObject({ mode: 'auto', kernels: ['portable'], engaged_ranks: 2 });
     expect(matching.posted.deepest).toBeGreaterThan(1000);
     expect(matching.posted.mean_search).toBeGreaterThan(100);
+    expectRefusal(
+      await work.hpcrun(['stats', '--show', 'matching', '--rank', '1']),
+      2,
+      /leave out --rank/,
+    );
   });
 
   test('a shallow one does not', async () => {
@@ -47,6 +52,11 @@ describe.each(MPIS)('with %s', (mpi) => {
     expect(stderr).toContain('rank 0: at least 2 unreceived messages: from 1, tags 4, 5');
   });
 
+  test('a deep row of bench match engages without a shallow one before it', async () => {
+    await work.succeed(['bench', 'match', '--mpi', mpi, '--depths', '1024']);
+    expect((await work.stats()).results[0].engaged_rounds).toBeGreaterThan(1);
+  });
+
   test('Fortran gets its values, statuses and handles', async () => {
     const env = { FFLAGS: '-DBINDING=3' };
     expect((await work.succeed(words(...ALWAYS, 'queued.F90'), { env })).stdout).toBe('TTTT');
@@ -68,6 +78,13 @@ describe('hpcrun bench match', () => {
       .concat({ name: 'shuffled', depth: 4 }, { name: 'ordered', depth: 4 });
     expect(results).toMatchObject(rows);
     expect(queues).toMatchObject(rows);
+  });
+
+  test('says what matched while it was timing', async () => {
+    await work.succeed(words('--depths', '0,1024'));
+    const [empty, deep] = (await work.stats()).results;
+    expect(empty).toMatchObject({ name: 'posted', depth: 0, fallback: 'unengaged' });
+    expect(deep).toMatchObject({ name: 'posted', depth: 1024, fallback: null, back_offs: 0 });
   });
 
   test('a wrong payload is exit 1, and gets no row', async () => {

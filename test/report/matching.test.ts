@@ -51,12 +51,23 @@ const runWith = (matching, changes = {}) =>
 describe("a run's matching", () => {
   test.each([
     [[{}, {}], /^matching left to the MPI: no deep queue was seen$/m],
+    [[{ ...holding(500, 10), backOffs: 1 }], /1\s+time\s+where\s+it\s+did\s+not\s+pay/],
+    [[{ ...holding(500, 0), handOvers: 1 }], /MPI\s+before\s+any\s+search/],
     [[{ mode: 'off' }], /match.mode is off/],
     [[{ mode: 'off' }, { mode: 'ranks_differ' }], /some ranks ran without/],
     [[{ mode: 'threads' }], /MPI_THREAD_MULTIPLE[^]*MPI4PY_RC_THREAD_LEVEL=serialized\)$/m],
     [[{ ...holding(500, 10), memoryBackOffs: 2 }], /2\s+times\s+for\s+want\s+of\s+memory/],
   ])('says why the MPI matched, case %#', (ledgers, line) => {
     expect(shown(runWith(summed(ledgers)))).toMatch(line);
+  });
+
+  test('a few messages kept after a false alarm are no engagement', () => {
+    const keeping = (deepest: number) => ({ unexpected: { ...EMPTY, deepest, entered: 300 } });
+    expect(shown(runWith(summed([keeping(1)])))).toContain('no deep queue was seen');
+    expect(summed([keeping(1), keeping(200)])).toMatchObject({
+      engaged_ranks: 1,
+      unexpected: { entered: 300 },
+    });
   });
 
   test('has the greatest depth, and the mean over all searches', () => {
