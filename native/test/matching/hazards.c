@@ -82,7 +82,6 @@ static void many_cancels_go_to_host(MPI_Comm comm) {
   check_held(0);
 }
 
-/* Name it late: after a persistent collective, MPICH's MPI_Waitall holds nothing. */
 void hazards(void) {
   void (*const cases[])(MPI_Comm) = {replace_at_bottom, callback_of_blocking_call,
                                      large_receive_stays_in_host, many_cancels_go_to_host,
