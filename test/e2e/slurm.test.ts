@@ -19,7 +19,8 @@ import {
 const obstacle = await obstacleTo('slurmctld', 'slurmd', 'srun', 'munged');
 const work = new Workspace('behave.c');
 
-describe.skipIf(obstacle)(`Slurm${obstacle}`, () => {
+// Under srun, a rank of Open MPI now and then crashes inside the MPI's own MPI_Init.
+describe.skipIf(obstacle)(`Slurm${obstacle}`, { retry: 1 }, () => {
   const cluster = new Cluster(work, 'slurm');
   // MPICH 4.0 often hangs in MPI_Finalize over TCP, so its ranks use the one kernel.
   const inAllocation = (allocation: string, line: string, { env = {}, ...options } = {}) =>
