@@ -94,6 +94,19 @@ static bool may_truncate(const operation *member) {
   return is_active_receive(member) && member->buffer.count < most_words(member->query->wanted.tag);
 }
 
+/* After a failure, Open MPI also frees sends and inactive requests that have a stale error. */
+static bool is_fragile(const operation *member) { return !member->query || member->is_persistent; }
+
+static bool may_join(const batch *group, const operation *candidate) {
+  for (int i = 0; i < group->count; i++) {
+    const operation *member = group->members[i];
+    if ((may_truncate(member) && is_fragile(candidate)) ||
+        (may_truncate(candidate) && is_fragile(member)))
+      return false;
+  }
+  return true;
+}
+
 static void check_untouched(const batch *group) {
   for (int i = 0; i < group->count; i++)
     REQUIRE(group->requests[i] == group->members[i]->request, "handle %d of %d changed", i,
@@ -118,7 +131,7 @@ void complete_some(bool may_block) {
     operation *other = one_in(&plan.dice.own, 3)
                            ? &operations[roll(&plan.dice.own, (size_t)operation_count)]
                            : pick_operation(is_active_receive);
-    if (form == complete_any && may_truncate(other)) continue;
+    if ((form == complete_any && may_truncate(other)) || !may_join(&group, other)) continue;
     if (form != complete_every || !blocks || !other->is_active || will_complete(other))
       add(&group, other);
   }
@@ -129,9 +142,11 @@ void complete_some(bool may_block) {
 void complete_all(bool (*is_wanted)(const operation *)) {
   for (int next = 0; next < operation_count;) {
     batch group = {0};
-    for (; next < operation_count && group.count < MOST_AT_ONCE; next++)
-      if (operations[next].is_active && is_wanted(&operations[next]))
-        add(&group, &operations[next]);
+    for (; next < operation_count && group.count < MOST_AT_ONCE; next++) {
+      if (!operations[next].is_active || !is_wanted(&operations[next])) continue;
+      if (!may_join(&group, &operations[next])) break;
+      add(&group, &operations[next]);
+    }
     while (has_active(&group)) complete_every(&group, true);
   }
 }
