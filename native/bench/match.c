@@ -61,10 +61,7 @@ static match_row measure_row(match_trial *test) {
 }
 
 static void print_side(const char *name, const match_row *row, side who) {
-  printf(",\"%sUs\":", name);
-  for (int round = 0; round < row->rounds; round++)
-    printf("%c%.6g", round ? ',' : '[', row->seconds[who][round] * 1e6);
-  putchar(']');
+  print_rounds(name, row->seconds[who], row->rounds);
   if (row->wrong_rank[who] >= 0) printf(",\"%sWrongRank\":%d", name, row->wrong_rank[who]);
 }
 

@@ -12,11 +12,15 @@ static void end_line(void) {
   fflush(stdout);
 }
 
-static void print_side(const char *name, const double seconds[ROUNDS], const fault *wrong) {
+void print_rounds(const char *name, const double *seconds, int rounds) {
   printf(",\"%sUs\":", name);
-  for (int round = 0; round < ROUNDS; round++)
+  for (int round = 0; round < rounds; round++)
     printf("%c%.6g", round ? ',' : '[', seconds[round] * 1e6);
   putchar(']');
+}
+
+static void print_side(const char *name, const double seconds[ROUNDS], const fault *wrong) {
+  print_rounds(name, seconds, ROUNDS);
   if (wrong->is_found)
     printf(",\"%sFault\":{\"rank\":%d,\"root\":%d,\"element\":%lld}", name, wrong->rank,
            wrong->root, wrong->element);

@@ -13,4 +13,7 @@ void print_shortage(const trial *test, room tightest);
 /* Ends the job with status 2. */
 _Noreturn void fail(const char *message);
 
+/* The field NAMEUs of a line. */
+void print_rounds(const char *name, const double *seconds, int rounds);
+
 #endif

@@ -50,7 +50,7 @@ function measurementsIn(lines: readonly BenchLine[]): Measurement[] {
   return lines.flatMap((line) => (isShortage(line) ? [] : line));
 }
 
-export type BenchVerdict = Pick<BenchRecord, 'exit_code' | 'failure'>;
+type BenchVerdict = Pick<BenchRecord, 'exit_code' | 'failure'>;
 
 /** The first wrong result, or else the job's own failure. */
 export function launchFault(
@@ -64,12 +64,17 @@ export function launchFault(
   return { exit_code: statuses[outcome.kind], failure: explainOutcome(outcome) ?? null };
 }
 
+export function shortfall(reported: number, steps: number, noun: string): BenchVerdict | undefined {
+  return reported < steps
+    ? { exit_code: 2, failure: `the benchmark reported ${reported} of ${steps} ${noun}` }
+    : undefined;
+}
+
 function verdict(outcome: Outcome, lines: readonly BenchLine[], plan: BenchPlan): BenchVerdict {
-  const fault = launchFault(outcome, measurementsIn(lines).map(wrongResult));
+  const fault =
+    launchFault(outcome, measurementsIn(lines).map(wrongResult)) ??
+    shortfall(lines.length, stepsOf(plan).length, 'sizes');
   if (fault) return fault;
-  const steps = stepsOf(plan).length;
-  if (lines.length < steps)
-    return { exit_code: 2, failure: `the benchmark reported ${lines.length} of ${steps} sizes` };
   const shortage = lines.find(isShortage);
   if (shortage && (!plan.hasDefaultSizes || lines.every(isShortage)))
     return {

@@ -1,13 +1,8 @@
 /* Each misuse is made twice, through the library and straight in the host, while receives and
  * messages wait. The class, and which handler hears of it how often, must be the same. */
+#include "match/lanes.h"
 #include "test/matching/backlog.h"
 #include "test/matching/scenarios.h"
-
-#ifdef OPEN_MPI
-enum { IS_OPEN_MPI = true };
-#else
-enum { IS_OPEN_MPI = false };
-#endif
 
 static bool is_bare;
 #define CALL(name, ...) (is_bare ? HOST(name) : MPI_##name)(__VA_ARGS__)
@@ -62,7 +57,8 @@ static int invalid_argument(int which) {
   MPI_Status status;
   int flag = 0;
   /* Open MPI's probes die of a null communicator, whatever the handlers. */
-  if (function < PROBES && which % FAULTS >= ENVELOPE_FAULTS - IS_OPEN_MPI) return MPI_ERR_OTHER;
+  if (function < PROBES && which % FAULTS >= ENVELOPE_FAULTS - HPCR_IS_OPEN_MPI)
+    return MPI_ERR_OTHER;
 #define ENVELOPE a.source, a.tag, a.comm
 #define DATA a.buffer, a.count, a.type
   switch (function) {
@@ -86,7 +82,7 @@ static int invalid_argument(int which) {
       return CALL(Sendrecv, DATA, a.source, a.tag, words + 1, 1, MPI_INT, peer, OTHER_TAG, a.comm,
                   &status);
     case 9:
-      if (IS_OPEN_MPI && !a.buffer) return MPI_ERR_OTHER; /* it would crash */
+      if (HPCR_IS_OPEN_MPI && !a.buffer) return MPI_ERR_OTHER; /* it would crash */
       return CALL(Sendrecv_replace, DATA, peer, OTHER_TAG + 1, ENVELOPE, &status);
     default:
       return CALL(Ssend, DATA, ENVELOPE);

@@ -5,7 +5,7 @@ import type { BenchRecord, QueueResult } from '../../records/schema.ts';
 import { storeRecord } from '../../records/store.ts';
 import { MATCH } from '../../records/subject.ts';
 import { prepareBareJob } from '../bare-job.ts';
-import { type BenchVerdict, launchFault } from '../bench.ts';
+import { launchFault, shortfall } from '../bench.ts';
 import { launchRecorded } from '../recorded-launch.ts';
 import {
   type MatchLine,
@@ -19,12 +19,6 @@ import { onTwoRanks, rowsFor } from './plan.ts';
 export async function prepareMatch(depths: readonly number[], options: JobOptions): Promise<Job> {
   const job = await prepareBareJob(onTwoRanks(options));
   return { ...job, prefersCores: true, command: [job.native.bench, MATCH, ...depths.map(String)] };
-}
-
-function completeness(reported: number, rows: number): BenchVerdict {
-  return reported < rows
-    ? { exit_code: 2, failure: `the benchmark reported ${reported} of ${rows} rows` }
-    : { exit_code: 0, failure: null };
 }
 
 /** Runs and stores the benchmark. A depth with a wrong payload has no row. */
@@ -45,7 +39,10 @@ export async function runMatch(depths: readonly number[], job: Job): Promise<Ben
   const record: BenchRecord = {
     ...common,
     ...(launchFault(outcome, lines.map(wrongPayload)) ??
-      completeness(lines.length + queues.length, steps.length)),
+      shortfall(lines.length + queues.length, steps.length, 'rows') ?? {
+        exit_code: 0,
+        failure: null,
+      }),
     kind: 'bench',
     collectives: [MATCH],
     type: 'int64',
